@@ -1,0 +1,1 @@
+"""Classifiers: naive Bayes for texts and for rows."""

@@ -1,0 +1,1 @@
+"""Decisions: A/B tests and Thompson sampling."""

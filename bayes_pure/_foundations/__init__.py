@@ -1,0 +1,1 @@
+"""Foundations: errors, reading numbers, laying out tables, saving."""

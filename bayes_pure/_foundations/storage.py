@@ -1,0 +1,84 @@
+"""Saving as versioned JSON. Loading runs no code."""
+
+import json
+import os
+from typing import Any, TypeVar
+
+from .errors import BayesError, brief
+
+FORMAT_VERSION = 1
+SavedT = TypeVar("SavedT", bound="Saved")
+
+
+class Saved:
+    """Something that saves and loads. A subclass names its `_KIND` and converts to and from plain data."""
+
+    _KIND: str
+
+    def _to_data(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @classmethod
+    def _from_data(cls: type[SavedT], data: dict[str, Any], **options: Any) -> SavedT:
+        raise NotImplementedError
+
+    def to_json(self) -> str:
+        """Return the settings and counts as JSON text."""
+        data = {"format": "bayes_pure", "version": FORMAT_VERSION, "kind": self._KIND, **self._to_data()}
+        return json.dumps(data, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls: type[SavedT], text: str | bytes, **options: Any) -> SavedT:
+        """Rebuild what `to_json` wrote. A model with a custom tokenizer needs `tokenizer=` again."""
+        data = read_saved(text)
+        if data.get("kind") != cls._KIND:
+            raise BayesError(f"this file holds a {brief(data.get('kind'))}: load it with that class")
+        try:
+            return cls._from_data(data, **options)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            reason = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise BayesError(f"cannot load this {cls._KIND}: {reason}") from None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `to_json()` to a file. If that is interrupted, an earlier file stays whole."""
+        write_atomically(path, self.to_json() + "\n")
+
+    @classmethod
+    def load(cls: type[SavedT], path: str | os.PathLike[str], **options: Any) -> SavedT:
+        """Read a file that `save` wrote. The options are those of `from_json`."""
+        with open(path, "rb") as file:
+            return cls.from_json(file.read(), **options)
+
+
+def read_saved(text: str | bytes) -> dict[str, Any]:
+    """Parse a saved file, and check its format and version."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BayesError(f"this is not a bayes_pure file, or it is damaged: {error}") from None
+    if not isinstance(data, dict) or data.get("format") != "bayes_pure":
+        raise BayesError('this is not a bayes_pure file: it lacks "format": "bayes_pure"')
+    if (version := data.get("version")) != FORMAT_VERSION:
+        raise BayesError(f"format version {brief(version)} needs a newer bayes_pure, or the file is damaged")
+    return data
+
+
+def write_atomically(path: str | os.PathLike[str], text: str) -> None:
+    """Write a draft beside the file and rename it, keeping an earlier file's permissions."""
+    target = os.path.realpath(path)
+    replacing = os.path.exists(target)
+    if not (os.path.isfile(target) if replacing else os.path.isdir(os.path.dirname(target))):
+        raise BayesError(f"cannot write {os.fspath(path)!r}: name a regular file in a folder that exists")
+    draft = os.path.join(os.path.dirname(target), f".bayes-{os.urandom(6).hex()}.tmp")
+    mode = os.stat(target).st_mode & 0o777 if replacing else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if replacing:
+            os.chmod(draft, mode)
+        os.replace(draft, target)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)

@@ -1,0 +1,1 @@
+"""The theorem: bayes, Belief and DiagnosticTest."""

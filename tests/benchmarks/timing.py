@@ -1,0 +1,33 @@
+"""What the benchmarks share: side-by-side timing and Markdown tables."""
+
+import gc
+import time
+
+
+def side_by_side(*jobs, rounds=5, least=0.05):
+    """Return each job's best time in seconds. Jobs take turns, and a quick one is repeated in each turn."""
+    best = [float("inf")] * len(jobs)
+    for _ in range(rounds):
+        for number, job in enumerate(jobs):
+            gc.collect()
+            calls, start = 0, time.perf_counter()
+            while (spent := time.perf_counter() - start) < least or not calls:
+                job()
+                calls += 1
+            best[number] = min(best[number], spent / calls)
+    return best
+
+
+def duration(seconds):
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
+
+
+def times(ratio):
+    return f"{ratio:.1f}x" if ratio < 20 else f"{ratio:.0f}x"
+
+
+def print_table(heading, rows):
+    print("\n| " + " | ".join(heading) + " |\n|---|" + "--:|" * (len(heading) - 1))
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
