@@ -12,6 +12,7 @@ Number = Fraction | float
 NumberLike = int | float | Fraction | Decimal | str
 
 MAX_NUMBER_TEXT = 4000  # The most characters in a number, and its largest exponent.
+MAX_EXACT_BITS = 2_000_000  # Larger fractions take more than seconds to reduce.
 NUMBER_TEXT = re.compile(r"([-+]?(?:\d+/0*[1-9]\d*|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([-+]?\d+))?))\s*(%?)")
 
 
@@ -60,9 +61,19 @@ def as_written(number: Number) -> Fraction:
     return Fraction(repr(number)) if isinstance(number, float) else number
 
 
+def bit_size(number: Fraction) -> int:
+    return number.numerator.bit_length() + number.denominator.bit_length()
+
+
+def check_exact_size(bits: float, remedy: str) -> None:
+    """Refuse an exact result that would take too long, before the work starts."""
+    if bits > MAX_EXACT_BITS:
+        raise BayesError(f"the exact answer is too large (the limit is {MAX_EXACT_BITS:,} bits); {remedy}")
+
+
 def log_of(number: Number) -> float:
     """Take a logarithm, even of 0 or of a fraction that no float can hold."""
-    if isinstance(number, Fraction) and number:
+    if type(number) is Fraction and number:
         top, bottom = number.as_integer_ratio()
         fits = abs(top.bit_length() - bottom.bit_length()) < 1000
         return math.log(top / bottom) if fits else math.log(top) - math.log(bottom)

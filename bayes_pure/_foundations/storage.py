@@ -19,22 +19,22 @@ class Saved:
         raise NotImplementedError
 
     @classmethod
-    def _from_data(cls: type[SavedT], data: dict[str, Any], **options: Any) -> SavedT:
+    def _from_data(cls: type[SavedT], data: dict[str, Any], tokenizer: Any = None) -> SavedT:
         raise NotImplementedError
 
     def to_json(self) -> str:
         """Return the settings and counts as JSON text."""
         data = {"format": "bayes_pure", "version": FORMAT_VERSION, "kind": self._KIND, **self._to_data()}
-        return json.dumps(data, separators=(",", ":"))
+        return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
-    def from_json(cls: type[SavedT], text: str | bytes, **options: Any) -> SavedT:
+    def from_json(cls: type[SavedT], text: str | bytes, *, tokenizer: Any = None) -> SavedT:
         """Rebuild what `to_json` wrote. A model with a custom tokenizer needs `tokenizer=` again."""
         data = read_saved(text)
         if data.get("kind") != cls._KIND:
             raise BayesError(f"this file holds a {brief(data.get('kind'))}: load it with that class")
         try:
-            return cls._from_data(data, **options)
+            return cls._from_data(data, tokenizer)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             reason = f"{error} is missing" if isinstance(error, KeyError) else error
             raise BayesError(f"cannot load this {cls._KIND}: {reason}") from None
@@ -44,10 +44,10 @@ class Saved:
         write_atomically(path, self.to_json() + "\n")
 
     @classmethod
-    def load(cls: type[SavedT], path: str | os.PathLike[str], **options: Any) -> SavedT:
-        """Read a file that `save` wrote. The options are those of `from_json`."""
+    def load(cls: type[SavedT], path: str | os.PathLike[str], *, tokenizer: Any = None) -> SavedT:
+        """Read a file that `save` wrote."""
         with open(path, "rb") as file:
-            return cls.from_json(file.read(), **options)
+            return cls.from_json(file.read(), tokenizer=tokenizer)
 
 
 def read_saved(text: str | bytes) -> dict[str, Any]:
@@ -73,7 +73,7 @@ def write_atomically(path: str | os.PathLike[str], text: str) -> None:
     mode = os.stat(target).st_mode & 0o777 if replacing else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(text.encode())
+            file.write(text.encode("utf-8", "backslashreplace"))  # A lone surrogate becomes a JSON escape.
             file.flush()
             os.fsync(file.fileno())
         if replacing:

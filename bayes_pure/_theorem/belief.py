@@ -9,7 +9,16 @@ from typing import Any
 
 from .._foundations.errors import BayesError, brief, choices
 from .._foundations.layout import Grid, Result
-from .._foundations.numbers import Number, NumberLike, log_of, read_amount, read_probability, show_number
+from .._foundations.numbers import (
+    Number,
+    NumberLike,
+    bit_size,
+    check_exact_size,
+    log_of,
+    read_amount,
+    read_probability,
+    show_number,
+)
 from .working import BayesTable, Tree
 
 Likelihood = Mapping[Any, NumberLike] | Callable[[Any], NumberLike]
@@ -33,8 +42,10 @@ class Belief(Result, Mapping[Any, Number]):
             raise TypeError(f"a Belief needs a mapping such as {{'Lucy': 3, 'Jim': 1}}, not {brief(weights)}")
         written = dict(weights.items())
         numbers = [read_amount(w, f"the weight of {brief(h)}") for h, w in written.items()]
-        exact = [Fraction(number) for number in numbers]
-        total = sum(exact)
+        exact, total = [Fraction(number) for number in numbers], Fraction(0)
+        for weight in exact:  # Every probability inherits the total's digits.
+            total += weight
+            check_exact_size(bit_size(total) * max(1, len(exact) / 2000), "use floats")
         if total == 0:
             raise BayesError("a Belief needs a hypothesis with a weight above 0")
         if any(isinstance(w, str) and "%" in w for w in written.values()) and abs(total - 1) * 10**9 > 1:
@@ -142,8 +153,11 @@ class Belief(Result, Mapping[Any, Number]):
             logs = list(map(math.fsum, zip(priors, *(map(log_of, column) for column in columns))))
             if max(logs) > -math.inf:
                 return Belief._from_logs(self, logs)
-        elif any(products := list(map(math.prod, zip(self.values(), *columns)))):
-            return Belief(dict(zip(self, products)))
+        else:
+            rows: list[Any] = list(zip(self.values(), *columns))
+            check_exact_size(max(sum(map(bit_size, row)) for row in rows), "use floats")
+            if any(products := list(map(math.prod, rows))):
+                return Belief(dict(zip(self, products)))
         raise BayesError("the evidence is impossible under every hypothesis, so there is no posterior")
 
     def __getitem__(self, hypothesis: Any) -> Number:
