@@ -80,7 +80,7 @@ class Classifier(Predictor):
         lesson = self._blank().learn(example, label, weight)
         for name in lesson.labels:
             if lesson._documents[name] > (learned := self._documents.get(name, 0)):
-                raise BayesError(f"cannot unlearn {weight} example of {brief(name)}: {learned} were learned")
+                raise BayesError(f"cannot unlearn {weight} of {brief(name)}: only {learned} were learned")
             self._absorb(lesson, -1)
             try:
                 self._check_counts(name)
@@ -160,7 +160,11 @@ class Classifier(Predictor):
 
     def _prior_weights(self) -> list[Any]:
         self._check_trained()
-        return list(map((self._settings["prior"] or self._documents).__getitem__, self.labels))
+        if not any(
+            weights := list(map((self._settings["prior"] or self._documents).__getitem__, self.labels))
+        ):
+            raise BayesError("the prior gives a weight of 0 to every label learned so far")
+        return weights
 
     def exact_posterior(self, example: Any) -> Belief:
         """Return each label's probability, in fractions."""
@@ -202,7 +206,7 @@ class Classifier(Predictor):
         return list(map(log_of if self._settings["prior"] else math.log, self._prior_weights()))
 
     def _reaches(self, example: Any, belief: Belief, least: Number) -> bool:
-        if abs(max(belief.values()) - least) < 1e-9:  # Too close for floats, if fractions can be had.
+        if abs(float(max(belief.values()) - least)) < 1e-9:  # Too close for floats, if fractions can be had.
             with suppress(BayesError):
                 belief = self.exact_posterior(example)
         return super()._reaches(example, belief, least)
@@ -217,7 +221,8 @@ class Classifier(Predictor):
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={value}" for name, value in self._settings_data().items() if value)
-        return f"<{type(self).__name__} of {sum(self._documents.values())} examples in {len(self.labels)} classes: {shown}>"
+        size = f"{sum(self._documents.values())} examples in {len(self.labels)} classes"
+        return f"<{type(self).__name__} of {size}: {shown}>"
 
     # Saving. Labels are written as values, because JSON's keys cannot keep their types.
 

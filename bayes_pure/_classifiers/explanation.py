@@ -42,7 +42,7 @@ def combine(name: str, clues: Sequence[Clue]) -> Clue:
 
 
 class Explanation(Result):
-    """Why a classifier chose `label` over `runner_up`: its `prior`, `clues` (strongest first) and `posterior`.
+    """Why `label` beat `runner_up`: the `prior`, the `clues`, strongest first, and the `posterior`.
 
     `ignored` lists what it had never seen. A calibrated classifier adds `temperature` and `calibrated`.
     """

@@ -95,9 +95,8 @@ class Tally:
         most = 1e40 if repeats and documents else documents
         if counts and not 0 < min(counts.values()) <= max(counts.values()) <= most:
             token = next(token for token, n in counts.items() if not 0 < n <= most)
-            raise BayesError(
-                f"{brief(token)} would have a count of {counts[token]} in {documents} examples of {brief(label)}"
-            )
+            where = f"{documents} examples of {brief(label)}"
+            raise BayesError(f"{brief(token)} would have a count of {counts[token]} in {where}")
 
     def write(self, label: Label) -> dict[str, Any]:
         """Return a class's counts for JSON, sorted, so that they keep no trace of the order of words."""

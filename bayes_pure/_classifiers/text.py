@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
 
 from .._foundations.errors import BayesError, brief, choices
@@ -108,7 +108,7 @@ class TextClassifier(Classifier):
         ):
             raise TypeError(f"the tokenizer must return a list of str, not {brief(found)}")
         if self._pairs:
-            tokens += map(" ".join, zip(tokens[:PAIRED_TOKENS], tokens[1:PAIRED_TOKENS]))
+            tokens += map(" ".join, pairwise(tokens[:PAIRED_TOKENS]))
         return tokens if self._repeats else set(tokens)
 
     def _examples(self, examples: Any) -> Iterable[Any]:
@@ -152,10 +152,12 @@ class TextClassifier(Classifier):
         return scorer.logs(tokens)
 
     def _winner(self, example: str) -> Label:
-        index = (
-            self._scorer.clear_winner(self._tokens(example)) if self._scorer and self._scorer.table else None
-        )
-        return super()._winner(example) if index is None else self.labels[index]
+        if scorer := self._scorer:
+            if not scorer.narrow:
+                scorer.expect_winners()
+            elif (index := scorer.clear_winner(self._tokens(example))) is not None:
+                return self.labels[index]  # type: ignore[no-any-return]
+        return super()._winner(example)
 
     def _settings_data(self) -> dict[str, Any]:
         return {**super()._settings_data(), "tokenizer": "custom" if self._tokenizer else TOKENIZER_NAME}

@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import repeat
+from collections.abc import Collection, Iterable, Sequence
 from operator import getitem
 from struct import Struct
 
@@ -12,10 +11,7 @@ from .event_models import EventModel
 from .explanation import Clue
 from .memo import Memo
 
-# Logarithms are added as whole numbers of 1/LOG_UNIT, so their order cannot change the sum. The limits on
-# alpha and counts keep each below 2**9 x LOG_UNIT, so LANE_TOKENS of them fill a quarter of a 64-bit lane.
-LOG_UNIT = 2**40
-LANE_TOKENS = 2**13
+LOG_UNIT = 2**44  # Logarithms are added as whole numbers of 1/LOG_UNIT, so their order cannot change the sum.
 
 
 def token_clues(model: EventModel, labels: Sequence[Label], tokens: Collection[str]) -> list[Clue]:
@@ -52,16 +48,33 @@ def gain_memo(model: EventModel) -> Memo:
     return Memo(lambda key: Memo(lambda context: Memo(lambda count: gain(key[1], context, count))))
 
 
+class Lanes:
+    """Rows of whole numbers packed into integers, so that adding the integers adds the rows."""
+
+    def __init__(self, count: int, code: str) -> None:
+        self.row = Struct(f"<{count}{code}")
+        self.width = 8 * self.row.size // count
+        self.ones = self.pack([1] * count)
+        self.table: dict[str, int] = {}
+
+    def pack(self, numbers: Iterable[int]) -> int:
+        return int.from_bytes(self.row.pack(*numbers), "little")
+
+
 class TokenScorer:
     """Scores for one state of a tally: a class's start + its step for each known token + the tokens' gains.
 
-    At first the gains are looked up class by class. Once that has cost about what a table costs, it builds
-    one: an integer a token, with a 64-bit lane for each class, so that a single sum() scores every class.
+    At first the gains are looked up class by class. Once that has cost about as much as a table would, it
+    builds one, with an integer a token and a lane a class, so that a single sum() scores every class. The
+    `wide` table repeats the look-up's sums to the bit. The `narrow` one is rounded, and only finds winners.
     """
 
+    wide: Lanes | None = None
+    narrow: Lanes | None = None
+
     def __init__(self, model: EventModel, gains: Memo, labels: Sequence[Label], starts: list[float]) -> None:
-        self.vocabulary, self.contexts, self.starts = model.tally.spread, model.contexts(), starts
-        self.counts = [model.tally.counts.get(label, {}) for label in labels]
+        self.model, self.contexts, self.starts, self.lookups = model, model.contexts(), starts, 0
+        self.counts = [model.tally.counts.get(label) or {} for label in labels]
         sizes, classes = model.sizes(labels), len(model.tally.counts)
         self.steps = [math.log(model.factor(0, size or 1, 1)) for size in sizes]
         self.gains = [gains[classes, 1]] * len(labels)
@@ -69,60 +82,68 @@ class TokenScorer:
             self.gains = [gains[classes, size] for size in sizes]
             absent = [math.fsum(math.log(p) * n for p, n in model.absent(label, ())) for label in labels]
             self.starts = [start + (log - max(absent)) for start, log in zip(starts, absent)]
-        self.lookups = 0
-        self.table: dict[str, int] | None = None
 
     def logs(self, tokens: Collection[str]) -> tuple[list[float], int]:
         """Return each class's log score, less a common constant, and the number of known tokens."""
-        if self.table is not None and len(tokens) <= LANE_TOKENS:
-            known, *sums = self._unpack(sum(filter(None, map(self.table.get, tokens))))
+        if not self.wide and self.lookups and self._table_pays(4):
+            self.wide = self._fill(Lanes(len(self.counts) + 1, "Q"), 1 << 64 * len(self.counts), 0)
+        if (wide := self.wide) and len(tokens) < self.most_tokens:  # The last lane counts the known tokens.
+            total = sum(filter(None, map(wide.table.get, tokens)))
+            *sums, known = wide.row.unpack(total.to_bytes(wide.row.size, "little"))
         else:
-            known, sums = self._look_up(tokens)
+            sums, known = self._look_up(tokens)
         return [a + known * b + gain / LOG_UNIT for a, b, gain in zip(self.starts, self.steps, sums)], known
 
     def clear_winner(self, tokens: Collection[str]) -> int | None:
-        """Return the index of the best class, if the table shows it to lead by far more than any rounding."""
-        if self.table is None or len(tokens) > LANE_TOKENS:
+        """Return the index of the best class, if the narrow table shows a lead that rounding cannot explain."""
+        if not (lanes := self.narrow) or len(tokens) >= self.most_tokens:
             return None
-        total = sum(filter(None, map(self.table.get, tokens)))
-        total += self.offsets[total & 0xFFFF]
-        # Lift every lane until those within 0.001 of the best reach their top bit.
-        close = (total + (2**63 + LOG_UNIT // 1000 - max(self._unpack(total))) * self.ones) & self.top_bits
-        return None if close & (close - 1) else close.bit_length() // 64 - 2
+        total = sum(filter(None, map(lanes.table.get, tokens)), self.start)
+        best = max(lanes.row.unpack(total.to_bytes(lanes.row.size, "little")))
+        # A token rounds a lane by under 2. Lift all lanes, so that those so near the best reach their top bit.
+        close = (total + (2**31 + 2 * len(tokens) + 2 - best) * lanes.ones) & self.top_bits
+        return None if close & (close - 1) else close.bit_length() // 32 - 1
 
-    def _look_up(self, tokens: Collection[str]) -> tuple[int, list[int]]:
-        known = list(filter(self.vocabulary.__contains__, tokens))
-        cells = sum(map(len, self.counts)) if self.lookups else math.inf
-        if (
-            self.table is None
-            and 2 * self.lookups > cells
-            and len(self.vocabulary) * len(self.counts) < 2**25
-        ):
-            self._build_table()
-        self.lookups += (len(known) + 5) * len(self.counts)
+    def expect_winners(self) -> None:
+        """Build the narrow table, in units of 2**-12, if it is time."""
+        if not self.narrow and self._table_pays(1 / 4):
+            lanes, top, least = Lanes(len(self.counts), "I"), max(self.starts), min(self.steps)
+            # The leader starts at 2**30. A class too far behind for any tokens to help it starts at 0.
+            self.start = lanes.pack(int(max(0, (start - top) * 2**12 + 2**30)) for start in self.starts)
+            self.top_bits = lanes.ones << 31
+            self.narrow = self._fill(lanes, lanes.pack(int((s - least) * 2**12) for s in self.steps), 32)
+
+    def _look_up(self, tokens: Collection[str]) -> tuple[list[int], int]:
+        known = list(filter(self.model.tally.spread.__contains__, tokens))
+        self.lookups += (len(known) + 10) * len(self.counts)
         contexts, sums, shared = list(map(self.contexts.__getitem__, known)), [], None
         for counts, gains in zip(self.counts, self.gains):
             if gains is not shared:
                 shared, by_count = gains, list(map(gains.__getitem__, contexts))
             sums.append(sum(map(getitem, by_count, map(counts.get, known))))
-        return len(known), sums
+        return sums, len(known)
 
-    def _build_table(self) -> None:
-        shifts = range(64, 64 * len(self.counts) + 1, 64)  # The lowest lane counts the known tokens.
-        table, contexts = dict(zip(self.vocabulary, repeat(1))), self.contexts
-        for shift, counts, gains in zip(shifts, self.counts, self.gains):
+    def _table_pays(self, lookups_a_count: float) -> bool:
+        fits = len(self.model.tally.spread) * len(self.counts) < 2**25
+        return fits and self.lookups > lookups_a_count * sum(map(len, self.counts))
+
+    def _fill(self, lanes: Lanes, base: int, dropped_bits: int) -> Lanes:
+        """Give each token `base` plus its gains. The caller publishes it last, for other threads' sake."""
+        # In every event model a gain is below this bound, so a text's lanes grow by less than 2**18.
+        bound = 2 * math.log(2 + max(self.model.tally.totals.values()) * len(self.counts) / self.model.alpha)
+        self.most_tokens = 2**18 / (bound + max(self.steps) - min(self.steps))
+        spread, contexts = self.model.tally.spread, self.contexts
+        table = lanes.table = dict.fromkeys(spread, base)
+        for lane, (counts, gains) in enumerate(zip(self.counts, self.gains)):
+            shift, alone = lane * lanes.width, {}
             for token, count in counts.items():
-                table[token] += gains[contexts[token]][count] << shift
-
-        def offset(known: int) -> int:
-            # The leader starts at 2**62. A class too far behind for any gains to help it stops just above 0.
-            logs = [start + known * step for start, step in zip(starts, steps)]
-            top = max(logs)
-            lanes = (round(max(log - top, -(2**22) + 2) * LOG_UNIT) + 2**62 for log in logs)
-            return sum(lane << shift for lane, shift in zip(lanes, shifts))
-
-        starts, steps, lanes = self.starts, self.steps, Struct(f"<{len(shifts) + 1}Q")
-        self._unpack = lambda total: lanes.unpack(total.to_bytes(lanes.size, "little"))
-        self.ones = sum(1 << shift for shift in shifts)
-        self.offsets, self.top_bits = Memo(offset), self.ones << 63
-        self.table = table  # Last, so that another thread never finds it half made.
+                if spread[token] > 1:
+                    table[token] += gains[contexts[token]][count] >> dropped_bits << shift
+                elif count in alone:  # Most tokens are in one class only. With equal counts they share a row.
+                    table[token] = alone[count]
+                else:
+                    table[token] = alone[count] = base + (
+                        gains[contexts[token]][count] >> dropped_bits << shift
+                    )
+        self.lookups = 0
+        return lanes

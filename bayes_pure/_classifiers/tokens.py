@@ -15,7 +15,7 @@ UNSPACED = (
     "\U0001f1e6-\U0001f1ff\U00020000-\U000323af"
 )
 # Common characters that fold() leaves as they are, so that the search for the others can pass over them.
-FOLDED = " 0-9a-zà-öø-ÿά-ώа-џء-ٟऀ-ॗぁ-ゖァ-ヺ一-鿿가-힣"
+FOLDED = "à-öø-ÿά-ώа-џء-ٟऀ-ॗ\u0b82-\u0bef\u0c85-\u0cef\u0d00-\u0d4eぁ-ゖァ-ヺ一-鿿가-힣"
 
 
 def fold(character: str) -> str:
@@ -26,21 +26,23 @@ def fold(character: str) -> str:
         return ""
     pieces = []
     for c in normalize("NFKC", normalize("NFKC", character).casefold()):
-        if category(c)[0] in "LMN" or "\U0001f1e6" <= c <= "\U0001f1ff":
-            pieces.append(c)
-        else:  # Currency signs and emoji stand alone, even emoji newer than this Python.
-            pieces.append(f" {c} " if category(c) in ("Sc", "So", "Cn") else " ")
+        kind = category(c)
+        if kind == "Cn":  # Newer than this Python: an emoji or a letter, going by its block.
+            kind = "So" if "\U0001f000" <= c <= "\U0001faff" else "Lo"
+        in_word = kind[0] in "LMN" or "\U0001f1e6" <= c <= "\U0001f1ff"
+        pieces.append(c if in_word else f" {c} " if kind in ("Sc", "So") else " ")
     return "".join(pieces)
 
 
 FOLD_ANY = Memo(lambda code: fold(chr(code)))
 FOLD_ASCII = bytes(ord(fold(chr(code)).strip() or " ") if code < 128 else code for code in range(256))
+ASCII_BYTES = bytes(range(128))
 
 
 @cache
 def script_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Compile on first use: it takes milliseconds, and ASCII text never needs it."""
-    return re.compile(f"[^{FOLDED}]+"), re.compile(f"([{UNSPACED}]+)")
+    return re.compile(f"[^{FOLDED}]"), re.compile(f"([{UNSPACED}]+)")
 
 
 def tokenize(text: str) -> list[str]:
@@ -52,15 +54,24 @@ def tokenize(text: str) -> list[str]:
     ['win', '$', '5', 'now', '喝', '茶', '喝茶']
     """
     # In UTF-8 no other character holds an ASCII byte, so all of ASCII can be folded as bytes, in C.
-    text = text.encode("utf-8", "replace").translate(FOLD_ASCII).decode()
+    encoded = text.encode("utf-8", "replace").translate(FOLD_ASCII)
+    text = encoded.decode().replace("$", " $ ")
     if text.isascii():
-        return text.replace("$", " $ ").split()
-    unfolded, unspaced = script_patterns()
-    text = normalize("NFC", unfolded.sub(lambda run: run[0].translate(FOLD_ANY), text.casefold()))
+        return text.split()
+    # Search only the other characters: a long email often has just a few.
+    others, (unfolded, unspaced) = encoded.translate(None, ASCII_BYTES).decode(), script_patterns()
+    if len(odd := set(unfolded.findall(others))) > 12:
+        others = text = text.translate(FOLD_ANY)
+    else:
+        for character in odd:
+            text = text.replace(character, folded := FOLD_ANY[ord(character)])
+            others += folded
+    text = normalize("NFC", text)
+    if not unspaced.search(others):
+        return text.split()
     pieces = unspaced.split(text)
     tokens = " ".join(pieces[::2]).split()
     for run in pieces[1::2]:
-        characters = list(run)
-        tokens += characters
+        tokens += (characters := [*run])
         tokens += map(add, characters, characters[1:])
     return tokens
