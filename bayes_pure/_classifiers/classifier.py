@@ -76,7 +76,7 @@ class Classifier(Predictor):
         return self
 
     def unlearn(self: ClassifierT, example: Any, label: Label, weight: NumberLike = 1) -> ClassifierT:
-        """Take back `learn`. Impossible counts are refused, but counts cannot tell if it was truly learned."""
+        """Undo `learn`. Impossible counts are refused, but counts cannot tell what was truly learned."""
         lesson = self._blank().learn(example, label, weight)
         for name in lesson.labels:
             if lesson._documents[name] > (learned := self._documents.get(name, 0)):

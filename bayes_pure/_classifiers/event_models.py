@@ -111,7 +111,7 @@ class Spread(EventModel):
 
     def sizes(self, labels: Sequence[Label]) -> list[Any]:
         tally = self.tally
-        smoothing = self.alpha * tally.spread_squares / len(tally.counts)
+        smoothing = self.alpha * tally.spread_squares() / len(tally.counts)
         firsts = len if tally.whole else lambda counts: sum(min(n, 1) for n in counts.values())
         return [
             (2 * tally.totals.get(label, 0) - firsts(tally.counts.get(label, {})) + 2 * smoothing) / 2

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, islice, repeat
+from operator import mul
 from typing import Any
 
 from .._foundations.errors import BayesError, brief
@@ -35,7 +36,7 @@ class Tally:
         self.spread: Counter[str] = (
             Counter()
         )  # The vocabulary, with the number of classes that use each token.
-        self.spread_squares = 0
+        self._squares: int | None = 0
         self.whole = True  # False once a count may be a fraction.
 
     def count(self, label: Label, documents: Iterable[Collection[str]]) -> None:
@@ -65,8 +66,8 @@ class Tally:
             counts[token] += amount
             if not counts[token]:
                 del counts[token]
-                self.spread_squares -= 2 * self.spread[token] - 1
                 self.spread[token] -= 1
+                self._squares = self._squares and self._squares - 2 * self.spread[token] - 1
                 if not self.spread[token]:
                     del self.spread[token]
         self._finish(label, counts, documents, total, new)
@@ -74,8 +75,11 @@ class Tally:
     def _finish(
         self, label: Label, counts: Any, documents: Count, total: Count, new: Collection[str]
     ) -> None:
+        if self._squares is None or 100 * len(new) > len(self.spread):
+            self._squares = None  # After so many new tokens it is quicker to add up afresh.
+        elif new:
+            self._squares += 2 * sum(map(self.spread.get, new, repeat(0))) + len(new)  # (k + 1)² - k²
         if new:
-            self.spread_squares += 2 * sum(map(self.spread.get, new, repeat(0))) + len(new)  # (k + 1)² - k²
             self.spread.update(iter(new))
         self.whole = self.whole and type(total) is int
         self.counts[label] = counts
@@ -83,6 +87,11 @@ class Tally:
         self.documents[label] = self.documents.get(label, 0) + documents
         if not counts and not self.documents[label]:
             del self.counts[label], self.totals[label], self.documents[label]
+
+    def spread_squares(self) -> int:
+        if self._squares is None:
+            self._squares = sum(map(mul, self.spread.values(), self.spread.values()))
+        return self._squares
 
     def absorb(self, other: "Tally", sign: int) -> None:
         """Add another tally, or with a sign of -1 subtract it."""

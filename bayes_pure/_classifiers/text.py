@@ -97,16 +97,15 @@ class TextClassifier(Classifier):
 
     def _tokens(self, text: str) -> Collection[str]:
         if not isinstance(text, str):
-            hint = "; for several, use predict_many or learn_many" * isinstance(text, Collection)
-            raise TypeError(
-                f"a text must be a str, not {brief(text)}{'' if isinstance(text, bytes) else hint}"
-            )
+            several = isinstance(text, Collection) and not isinstance(text, bytes)
+            hint = "; for several, use predict_many or learn_many" if several else ""
+            raise TypeError(f"a text must be a str, not {brief(text)}{hint}")
         if self._tokenizer is None:
             tokens = tokenize(text)
-        elif isinstance(found := self._tokenizer(text), str) or not all(
-            map(isinstance, tokens := list(found), repeat(str))
-        ):
-            raise TypeError(f"the tokenizer must return a list of str, not {brief(found)}")
+        else:
+            tokens = list(found := self._tokenizer(text))
+            if isinstance(found, str) or not all(map(isinstance, tokens, repeat(str))):
+                raise TypeError(f"the tokenizer must return a list of str, not {brief(found)}")
         if self._pairs:
             tokens += map(" ".join, pairwise(tokens[:PAIRED_TOKENS]))
         return tokens if self._repeats else set(tokens)

@@ -10,6 +10,7 @@ from .._foundations.labels import Label
 from .event_models import EventModel
 from .explanation import Clue
 from .memo import Memo
+from .tally import Count
 
 LOG_UNIT = 2**44  # Logarithms are added as whole numbers of 1/LOG_UNIT, so their order cannot change the sum.
 
@@ -95,18 +96,18 @@ class TokenScorer:
         return [a + known * b + gain / LOG_UNIT for a, b, gain in zip(self.starts, self.steps, sums)], known
 
     def clear_winner(self, tokens: Collection[str]) -> int | None:
-        """Return the index of the best class, if the narrow table shows a lead that rounding cannot explain."""
+        """Return the index of the best class, if the narrow table shows a lead beyond its rounding."""
         if not (lanes := self.narrow) or len(tokens) >= self.most_tokens:
             return None
         total = sum(filter(None, map(lanes.table.get, tokens)), self.start)
         best = max(lanes.row.unpack(total.to_bytes(lanes.row.size, "little")))
-        # A token rounds a lane by under 2. Lift all lanes, so that those so near the best reach their top bit.
+        # A token rounds a lane by under 2. Lift the lanes, so that any as near the best set their top bit.
         close = (total + (2**31 + 2 * len(tokens) + 2 - best) * lanes.ones) & self.top_bits
         return None if close & (close - 1) else close.bit_length() // 32 - 1
 
     def expect_winners(self) -> None:
         """Build the narrow table, in units of 2**-12, if it is time."""
-        if not self.narrow and self._table_pays(1 / 4):
+        if not self.narrow and self._table_pays(1 / 8):
             lanes, top, least = Lanes(len(self.counts), "I"), max(self.starts), min(self.steps)
             # The leader starts at 2**30. A class too far behind for any tokens to help it starts at 0.
             self.start = lanes.pack(int(max(0, (start - top) * 2**12 + 2**30)) for start in self.starts)
@@ -132,18 +133,20 @@ class TokenScorer:
         # In every event model a gain is below this bound, so a text's lanes grow by less than 2**18.
         bound = 2 * math.log(2 + max(self.model.tally.totals.values()) * len(self.counts) / self.model.alpha)
         self.most_tokens = 2**18 / (bound + max(self.steps) - min(self.steps))
-        spread, contexts = self.model.tally.spread, self.contexts
-        table = lanes.table = dict.fromkeys(spread, base)
+        contexts, table = self.contexts, lanes.table
+        shared = {token: base for token, classes in self.model.tally.spread.items() if classes > 1}
         for lane, (counts, gains) in enumerate(zip(self.counts, self.gains)):
-            shift, alone = lane * lanes.width, {}
+            shift = lane * lanes.width
+            alone: dict[Count, int] = {}  # Most tokens are in one class only. Equal counts then share a row.
             for token, count in counts.items():
-                if spread[token] > 1:
-                    table[token] += gains[contexts[token]][count] >> dropped_bits << shift
-                elif count in alone:  # Most tokens are in one class only. With equal counts they share a row.
+                if token in shared:
+                    shared[token] += gains[contexts[token]][count] >> dropped_bits << shift
+                elif count in alone:
                     table[token] = alone[count]
                 else:
                     table[token] = alone[count] = base + (
                         gains[contexts[token]][count] >> dropped_bits << shift
                     )
+        table.update(shared)
         self.lookups = 0
         return lanes
