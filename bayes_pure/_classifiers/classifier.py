@@ -6,15 +6,15 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from .._foundations.counts import Count, read_count, read_whole, write_count
 from .._foundations.errors import BayesError, brief, choices
-from .._foundations.labels import Label, label_order, read_label
+from .._foundations.labels import Label, check_label_types, label_order, read_label
 from .._foundations.numbers import Number, NumberLike, as_written, check_exact_size, log_of, read_amount
 from .._theorem.belief import Belief
-from .examples import check_label_types, grouped
+from .examples import grouped
 from .explanation import Clue, Explanation, combine
 from .predictor import Predictor
 from .products import Product, exact_product, exact_size, largest_product, log_product, quotient
-from .tally import Count, read_count, write_count
 
 ClassifierT = TypeVar("ClassifierT", bound="Classifier")
 
@@ -259,6 +259,4 @@ class Classifier(Predictor):
 
 
 def most_telling_of(ratios: Iterable[tuple[str, float]], count: int) -> dict[str, float]:
-    if type(count) is not int or count < 0:
-        raise BayesError(f"count must be a whole number, 0 or more, not {brief(count)}")
-    return dict(sorted(ratios, key=lambda pair: (-pair[1], pair[0]))[:count])
+    return dict(sorted(ratios, key=lambda pair: (-pair[1], pair[0]))[: read_whole(count, "count")])

@@ -1,30 +1,14 @@
 """Reading training examples, in one pass and a batch at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
-from .._foundations.labels import Label, read_label
-from .tally import Count, read_count
-
-
-def read_many(values: Any, name: str) -> Iterable[Any]:
-    """Refuse what iterates, but not over examples: one text, a mapping, or a table's column names."""
-    if (
-        isinstance(values, (str, bytes, Mapping))
-        or hasattr(values, "columns")
-        or not hasattr(values, "__iter__")
-    ):
-        raise TypeError(f"{name} must be a list or one column, with an entry an example, not {brief(values)}")
-    return values.tolist() if hasattr(values, "tolist") else values  # type: ignore[no-any-return]
-
-
-def check_label_types(labels: Iterable[Label]) -> None:
-    typed = {(label, type(label)) for label in labels if label in (0, 1)}
-    if len(typed) > len({label for label, _ in typed}):
-        raise BayesError("the labels mix True or False with 1 or 0, which Python holds equal; use one kind")
+from .._foundations.counts import Count, read_count
+from .._foundations.errors import BayesError
+from .._foundations.labels import Label, check_label_types, read_label
+from .._foundations.sequences import read_many
 
 
 def grouped(examples: Iterable[Any], labels: Any, weights: Any) -> Iterator[tuple[Label, Count, list[Any]]]:

@@ -2,28 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from fractions import Fraction
 from itertools import chain, islice, repeat
 from operator import mul
 from typing import Any
 
+from .._foundations.counts import Count, read_count, write_count
 from .._foundations.errors import BayesError, brief
 from .._foundations.labels import Label
-from .._foundations.numbers import as_written, read_amount
-
-Count = int | Fraction  # A fraction comes from an example's weight.
-
-
-def read_count(value: object, name: str, largest: float = 1e30) -> Count:
-    """Read a weight or pseudo-count exactly, within a range whose logarithms are safe in floats."""
-    count = value if type(value) is int and value >= 0 else as_written(read_amount(value, name))
-    if count and not 1e-30 <= count <= largest:
-        raise BayesError(f"{name} must be 0 or from 1e-30 to {largest:g}, not {brief(value)}")
-    return count.numerator if count.denominator == 1 else count
-
-
-def write_count(count: Count) -> int | str:
-    return count.numerator if count.denominator == 1 else str(count)
 
 
 class Tally:
@@ -33,9 +18,7 @@ class Tally:
         self.counts: dict[Label, dict[str, Any]] = {}
         self.documents: dict[Label, Count] = {}
         self.totals: dict[Label, Count] = {}  # The sum of a class's counts.
-        self.spread: Counter[str] = (
-            Counter()
-        )  # The vocabulary, with the number of classes that use each token.
+        self.spread: Counter[str] = Counter()  # The vocabulary, and how many classes use each token.
         self._squares: int | None = 0
         self.whole = True  # False once a count may be a fraction.
 

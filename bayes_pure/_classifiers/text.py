@@ -6,15 +6,16 @@ from fractions import Fraction
 from itertools import pairwise, repeat
 from typing import Any
 
+from .._foundations.counts import Count
 from .._foundations.errors import BayesError, brief, choices
 from .._foundations.labels import Label
 from .._foundations.numbers import NumberLike
+from .._foundations.sequences import read_many
 from .classifier import Classifier, most_telling_of
 from .event_models import EVENT_MODELS
-from .examples import read_many
 from .explanation import Clue
 from .products import log_product
-from .tally import Count, Tally
+from .tally import Tally
 from .token_scores import TokenScorer, gain_memo, token_clues
 from .tokens import TOKENIZER_NAME, tokenize
 

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import getitem
 from struct import Struct
 
+from .._foundations.counts import Count
 from .._foundations.labels import Label
 from .event_models import EventModel
 from .explanation import Clue
 from .memo import Memo
-from .tally import Count
 
 LOG_UNIT = 2**44  # Logarithms are added as whole numbers of 1/LOG_UNIT, so their order cannot change the sum.
 

@@ -15,7 +15,7 @@ UNSPACED = (
     "\U0001f1e6-\U0001f1ff\U00020000-\U000323af"
 )
 # Common characters that fold() leaves as they are, so that the search for the others can pass over them.
-FOLDED = "à-öø-ÿά-ώа-џء-ٟऀ-ॗ\u0b82-\u0bef\u0c85-\u0cef\u0d00-\u0d4eぁ-ゖァ-ヺ一-鿿가-힣"
+FOLDED = "à-öø-ÿά-ρσ-ώа-џء-ٟऀ-ॗ\u0b82-\u0bef\u0c85-\u0cef\u0d00-\u0d4eぁ-ゖァ-ヺ一-鿿가-힣"
 
 
 def fold(character: str) -> str:

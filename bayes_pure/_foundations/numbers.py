@@ -74,10 +74,20 @@ def check_exact_size(bits: float, remedy: str) -> None:
 def log_of(number: Number) -> float:
     """Take a logarithm, even of 0 or of a fraction that no float can hold."""
     if type(number) is Fraction and number:
-        top, bottom = number.as_integer_ratio()
-        fits = abs(top.bit_length() - bottom.bit_length()) < 1000
-        return math.log(top / bottom) if fits else math.log(top) - math.log(bottom)
+        return log_ratio(*number.as_integer_ratio())
     return math.log(number) if number else -math.inf
+
+
+def log_ratio(top: int, bottom: int) -> float:
+    """Return log(top / bottom) in full precision, however large, small or close to 1 the ratio is."""
+    if (bits := abs(top.bit_length() - bottom.bit_length())) < 2:
+        return math.log1p((top - bottom) / bottom)
+    return math.log(top / bottom) if bits < 1000 else math.log(top) - math.log(bottom)
+
+
+def exp_of(log: float) -> float:
+    """Undo `log_of`, giving infinity past the largest float."""
+    return math.exp(log) if log < 709.78 else math.inf
 
 
 def show_number(number: Number) -> str:

@@ -14,6 +14,7 @@ from .._foundations.numbers import (
     NumberLike,
     bit_size,
     check_exact_size,
+    exp_of,
     log_of,
     read_amount,
     read_probability,
@@ -120,9 +121,7 @@ class Belief(Result, Mapping[Any, Number]):
         top, bottom, zero = weights[first], weights[second], -math.inf if in_logs else 0
         if top == bottom == zero:
             raise BayesError(f"{brief(first)} and {brief(second)} are both impossible, so they have no ratio")
-        if bottom == zero or (in_logs and top - bottom > 709.78):
-            return math.inf
-        return math.exp(top - bottom) if in_logs else top / bottom
+        return math.inf if bottom == zero else exp_of(float(top - bottom)) if in_logs else top / bottom
 
     def _check_known(self, hypotheses: Iterable[Any]) -> None:
         for hypothesis in hypotheses:

@@ -1,0 +1,27 @@
+"""Counts, which are kept exactly so that they can be added, taken away and saved."""
+
+from fractions import Fraction
+
+from .errors import BayesError, brief
+from .numbers import as_written, read_amount
+
+Count = int | Fraction  # A fraction comes from an example's weight.
+
+
+def read_count(value: object, name: str, largest: float = 1e30) -> Count:
+    """Read a weight or pseudo-count exactly, within a range whose logarithms are safe in floats."""
+    count = value if type(value) is int and value >= 0 else as_written(read_amount(value, name))
+    if count and not 1e-30 <= count <= largest:
+        raise BayesError(f"{name} must be 0 or from 1e-30 to {largest:g}, not {brief(value)}")
+    return count.numerator if count.denominator == 1 else count
+
+
+def write_count(count: Count) -> int | str:
+    return count.numerator if count.denominator == 1 else str(count)
+
+
+def read_whole(value: object, name: str) -> int:
+    """Read 0, 1, 2 and so on."""
+    if (number := read_amount(value, name)) % 1:
+        raise BayesError(f"{name} must be a whole number, not {brief(value)}")
+    return int(number)

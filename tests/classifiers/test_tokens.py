@@ -1,0 +1,51 @@
+import re
+import sys
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayes_pure import tokenize
+
+INSIDE = sys.modules[tokenize.__module__]
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("Don't_STOP, C!", "don t stop c"),
+        ("Straße ＡＢＣ ﬁn", "strasse abc fin"),
+        ("cafe\u0301 CAFÉ", "café café"),
+        ("किताब पानी।", "किताब पानी"),
+        ("£5 $6 7€", "£ 5 $ 6 7 €"),
+        ("wow👍👍 ❤️", "wow 👍 👍 ❤"),
+        ("vi\u00adagra a\u200bb", "viagra a b"),
+        ("喝茶吧，ok", "ok 喝 茶 吧 喝茶 茶吧"),
+        ("ｶﾞｽ", "ガ ス ガス"),
+        ("a\ud800b", "a b"),
+        ("", ""),
+    ],
+    ids=ascii,
+)
+def test_tokens(text, tokens):
+    assert tokenize(text) == tokens.split()
+
+
+def plain_tokenize(text):
+    """The definition: fold each character, then split."""
+    pieces = re.split(
+        f"([{INSIDE.UNSPACED}]+)", unicodedata.normalize("NFC", "".join(map(INSIDE.fold, text)))
+    )
+    grams = [run[i : i + n] for run in pieces[1::2] for n in (1, 2) for i in range(len(run) - n + 1)]
+    return " ".join(pieces[::2]).split() + grams
+
+
+@given(st.text() | st.text("aZ $£é\u0301ßİǅΣς茶，ｶﾞ㈱½™👍\u200d\ufe0f🇫🇷ไำ", max_size=40))
+def test_the_fast_paths_follow_the_definition(text):
+    assert tokenize(text) == plain_tokenize(text)
+
+
+def test_the_characters_that_are_passed_over_need_no_folding():
+    passed_over = re.findall(f"[{INSIDE.FOLDED}]", "".join(map(chr, range(0x10000))))
+    assert [c for c in passed_over if INSIDE.fold(c) != c] == []

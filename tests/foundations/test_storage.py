@@ -1,0 +1,93 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import bayes_pure
+from bayes_pure import BayesError, TextClassifier
+
+MODEL = TextClassifier().fit(["win cash", "lunch"], ["spam", "ham"])
+
+
+def damaged(change):
+    data = json.loads(MODEL.to_json())
+    change(data)
+    return json.dumps(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "damaged"),
+        (MODEL.to_json()[:-20], "damaged"),
+        (b"\x80\x04pickle", "damaged"),
+        ("[" * 100_000, "damaged"),
+        ("[1]", "not a bayes_pure file"),
+        (damaged(lambda d: d.update(version=2)), "needs a newer bayes_pure"),
+        (damaged(lambda d: d.update(kind="NaiveBayes")), "holds a 'NaiveBayes'"),
+        (damaged(lambda d: d.pop("classes")), "'classes' is missing"),
+        (damaged(lambda d: d["settings"].pop("event_model")), "'event_model' is missing"),
+        (damaged(lambda d: d["settings"].update(tokenizer="words-9")), "upgrade"),
+        (damaged(lambda d: d["classes"].append(d["classes"][0])), "listed twice"),
+        (damaged(lambda d: d["classes"][0]["counts"].update(lunch=-1)), "count of -1"),
+        (damaged(lambda d: d["classes"][0]["counts"].update(lunch=2)), "count of 2 in 1 examples"),
+        (damaged(lambda d: d["classes"][0]["counts"].update(lunch="1e999999")), "limit"),
+        (damaged(lambda d: d["classes"][0].update(label=None)), "a label must be"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_damaged_file_gets_a_clear_error(text, message):
+    with pytest.raises(BayesError, match=message):
+        TextClassifier.from_json(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_model_saved_again_by_an_editor_opens(tmp_path, encoding):
+    (tmp_path / "m").write_text(json.dumps(json.loads(MODEL.to_json()), indent=2), encoding, newline="\r\n")
+    assert TextClassifier.load(tmp_path / "m") == MODEL
+
+
+def test_odd_text_survives(tmp_path):
+    model = TextClassifier(tokenizer=str.split).fit(["茶 \ud800 \\"], ["\udfff"])
+    model.save(tmp_path / "m")
+    assert TextClassifier.load(tmp_path / "m", tokenizer=str.split) == model
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
+def test_saving_again_keeps_permissions_and_links(tmp_path):
+    (tmp_path / "m").touch(0o600)
+    (tmp_path / "link").symlink_to("m")
+    MODEL.save(tmp_path / "link")
+    assert (tmp_path / "link").is_symlink()
+    assert (tmp_path / "m").stat().st_mode & 0o777 == 0o600
+    assert TextClassifier.load(tmp_path / "m") == MODEL
+
+
+def test_a_failed_save_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError("no space left")
+
+    (tmp_path / "m").write_text("old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="no space"):
+        MODEL.save(tmp_path / "m")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"m": "old"}
+
+
+def test_a_killed_save_leaves_the_old_file_whole(tmp_path):
+    MODEL.save(tmp_path / "m")
+    home = os.path.dirname(getattr(bayes_pure, "__path__", [bayes_pure.__file__])[0])
+    script = (
+        "import os, sys; from bayes_pure import TextClassifier; os.fsync = lambda _: os._exit(9);"
+        "TextClassifier().learn('other', 'label').save(sys.argv[1])"
+    )
+    assert subprocess.run([sys.executable, "-c", script, tmp_path / "m"], cwd=home).returncode == 9
+    assert TextClassifier.load(tmp_path / "m") == MODEL
+
+
+@pytest.mark.parametrize("name", [".", "missing/m"])
+def test_a_place_that_is_no_file_is_refused(tmp_path, name):
+    with pytest.raises(BayesError, match="name a regular file"):
+        MODEL.save(tmp_path / name)
