@@ -31,3 +31,12 @@ def print_table(heading, rows):
     print("\n| " + " | ".join(heading) + " |\n|---|" + "--:|" * (len(heading) - 1))
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def compare(name, ours, theirs, **options):
+    return name, *side_by_side(ours, theirs, **options)
+
+
+def print_comparisons(title, comparisons):
+    rows = [[name, duration(fast), duration(slow), times(slow / fast)] for name, fast, slow in comparisons]
+    print_table([title, "ours", "theirs", "speed"], rows)

@@ -1,0 +1,91 @@
+"""Intervals beside SciPy, A/B tests beside bayesian-testing, and regression beside scikit-learn and river."""
+
+import math
+import random
+from statistics import geometric_mean
+
+from bayesian_testing.experiments import BinaryDataTest
+from river import bandit, proba
+from river.linear_model import BayesianLinearRegression
+from scipy import stats
+from sklearn.linear_model import BayesianRidge
+from timing import compare, print_comparisons, times
+
+from bayes_pure import ABTest, BayesianRegression, Beta, Gamma, StudentT, ThompsonSampler
+
+
+def intervals():
+    for a, b in [(0.5, 3.5), (9, 5), (101, 901), (8503, 36199), (10**9, 3 * 10**9)]:
+        yield compare(
+            f"Beta({a:,}, {b:,})", lambda: Beta(a, b).interval(0.95), lambda: stats.beta(a, b).interval(0.95)
+        )
+    for a in [0.5, 14, 5000, 10**9]:
+        yield compare(
+            f"Gamma, shape {a:,}",
+            lambda: Gamma(shape=a, rate=5).interval(0.95),
+            lambda: stats.gamma(a, scale=0.2).interval(0.95),
+        )
+    yield compare(
+        "Student's t, 7 df", lambda: StudentT(df=7).interval(0.95), lambda: stats.t(7).interval(0.95)
+    )
+
+
+def ab_test(count, trials, rate=0.1):
+    """Arms lie one standard error apart, where a decision is hardest."""
+    step = math.sqrt(trials * rate * (1 - rate))
+    arms = {str(n): (round(rate * trials + n * step), trials) for n in range(count)}
+
+    def ours():
+        test = ABTest(arms)
+        return test.probability_best(), test.expected_loss()
+
+    def theirs():
+        test = BinaryDataTest()
+        for name, (successes, total) in arms.items():
+            test.add_variant_data_agg(name, total, successes, a_prior=1, b_prior=1)
+        return test.eval_simulation(20_000)
+
+    return compare(f"{count} arms of {trials:,} trials at {rate:.0%}", ours, theirs)
+
+
+def regressions():
+    rng = random.Random(1)
+    rows = [[math.tanh(rng.gauss(0, 1)) for _ in range(50)] for _ in range(1000)]
+    targets = [sum(row) + rng.gauss(0, 1) for row in rows]
+    yield compare(
+        "regression, 1,000 x 50, against BayesianRidge",
+        lambda: BayesianRegression().given(rows, targets).predictive(rows[0]),
+        lambda: BayesianRidge().fit(rows, targets).predict(rows[:1], return_std=True),
+    )
+    for width in (3, 50):
+        model = BayesianRegression(prior_variance=1, noise_variance=1)
+        model, peer = model.given([row[:width] for row in rows], targets), BayesianLinearRegression()
+        row = rows[0][:width]
+        yield compare(
+            f"regression, learn a row and predict, {width} features, against river",
+            lambda: model.given([row], [1.5]).predictive(row),
+            lambda: (peer.learn_one(x := dict(enumerate(row)), 1.5), peer.predict_one(x, with_dist=True)),
+        )
+
+
+def thompson():
+    ours, theirs = ThompsonSampler(range(10), seed=1), bandit.ThompsonSampling(proba.Beta(), seed=1)
+    return compare(
+        "Thompson sampling, choose and learn, 10 arms, against river",
+        lambda: ours.learn(ours.choose(), random.random() < 0.3),
+        lambda: theirs.update(theirs.pull(range(10)), random.random() < 0.3),
+    )
+
+
+def main():
+    print_comparisons("95% interval, against scipy.stats", intervals())
+    pairs = [ab_test(2, trials, rate) for trials in (100, 1000, 10_000, 100_000) for rate in (0.05, 0.5)]
+    print_comparisons(
+        "A/B, against bayesian-testing", [*pairs, ab_test(2, 10**9), ab_test(5, 1000), ab_test(10, 1000)]
+    )
+    print("\nTwo arms, 100 to 100,000 trials:", times(geometric_mean(slow / fast for _, fast, slow in pairs)))
+    print_comparisons("job", [*regressions(), thompson()])
+
+
+if __name__ == "__main__":
+    main()
