@@ -3,9 +3,13 @@
 Whole numbers, fractions and text such as "2/5" or "99%" give exact answers. Floats give floats.
 """
 
+from ._classifiers.calibration import Calibrated, calibrate
+from ._classifiers.evaluation import Report, cross_validate, evaluate
 from ._classifiers.explanation import Clue, Explanation
+from ._classifiers.rows import NaiveBayes
 from ._classifiers.text import TextClassifier
 from ._classifiers.tokens import tokenize
+from ._classifiers.tuning import tune
 from ._conjugate.beta import Beta
 from ._conjugate.dirichlet import Dirichlet
 from ._conjugate.gamma import Gamma, Lomax, NegativeBinomial
@@ -30,6 +34,7 @@ __all__ = [
     "BayesianRegression",
     "Belief",
     "Beta",
+    "Calibrated",
     "Clue",
     "Contrast",
     "DiagnosticTest",
@@ -39,13 +44,19 @@ __all__ = [
     "FrequencyTree",
     "Gamma",
     "Lomax",
+    "NaiveBayes",
     "NegativeBinomial",
     "Normal",
     "NormalInverseGamma",
+    "Report",
     "StudentT",
     "TextClassifier",
     "ThompsonSampler",
     "Tree",
     "bayes",
+    "calibrate",
+    "cross_validate",
+    "evaluate",
     "tokenize",
+    "tune",
 ]

@@ -1,7 +1,7 @@
 """What text and row classifiers share: learning, merging, exact answers, explaining and saving."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -193,9 +193,7 @@ class Classifier(Predictor):
 
     def _logs(self, example: Any) -> tuple[list[float], int]:
         logs, clues = self._fast_logs(example)
-        *_, second, top = -math.inf, *sorted(logs)
-        # Rounding stays far below this margin, unless the scores are so vast that small terms were lost.
-        if top - second > 1e-9 * (1 + clues + abs(top)) and abs(top) < 1e5 * (1 + clues):
+        if is_clear(logs, clues):
             return logs, clues
         ratios, best = self._ratios(self._clues(example)[0])
         return [
@@ -256,6 +254,12 @@ class Classifier(Predictor):
 
     def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:
         self.__dict__ = self._from_data(state[0], tokenizer=state[1]).__dict__
+
+
+def is_clear(logs: Sequence[float], clues: int) -> bool:
+    """Is the best score ahead by far more than rounding, and not so vast that small terms were lost?"""
+    *_, second, top = -math.inf, *sorted(logs)
+    return top - second > 1e-9 * (1 + clues + abs(top)) and abs(top) < 1e5 * (1 + clues)
 
 
 def most_telling_of(ratios: Iterable[tuple[str, float]], count: int) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """From log scores to answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from .._foundations.labels import Label
@@ -25,6 +25,9 @@ class Predictor(Saved):
         logs, _ = self._logs(example)
         return self.labels[logs.index(max(logs))]
 
+    def _winners(self, examples: Iterable[Any]) -> Iterator[Label]:
+        return map(self._winner, examples)
+
     def _reaches(self, example: Any, belief: Belief, least: Number) -> bool:
         return max(belief.values()) >= least
 
@@ -42,7 +45,7 @@ class Predictor(Saved):
     def predict_many(self, examples: Any, *, min_probability: NumberLike | None = None) -> list[Label | None]:
         """Return `predict` of each example."""
         if min_probability is None:
-            return list(map(self._winner, self._examples(examples)))
+            return list(self._winners(self._examples(examples)))
         return [
             self.predict(example, min_probability=min_probability) for example in self._examples(examples)
         ]

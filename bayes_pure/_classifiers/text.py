@@ -149,7 +149,8 @@ class TextClassifier(Classifier):
         scorer = self._scorer = self._scorer or TokenScorer(
             self._float, self._gains, self.labels, self._log_priors()
         )
-        return scorer.logs(tokens)
+        logs, known = scorer.logs(tokens)
+        return logs, known + self._float.absences
 
     def _winner(self, example: str) -> Label:
         if scorer := self._scorer:

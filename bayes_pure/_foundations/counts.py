@@ -11,7 +11,7 @@ Count = int | Fraction  # A fraction comes from an example's weight.
 def read_count(value: object, name: str, largest: float = 1e30) -> Count:
     """Read a weight or pseudo-count exactly, within a range whose logarithms are safe in floats."""
     count = value if type(value) is int and value >= 0 else as_written(read_amount(value, name))
-    if count and not 1e-30 <= count <= largest:
+    if count > largest or 0 < count * 10**30 < 1:
         raise BayesError(f"{name} must be 0 or from 1e-30 to {largest:g}, not {brief(value)}")
     return count.numerator if count.denominator == 1 else count
 

@@ -64,7 +64,7 @@ def regressions():
         yield compare(
             f"regression, learn a row and predict, {width} features, against river",
             lambda: model.given([row], [1.5]).predictive(row),
-            lambda: (peer.learn_one(x := dict(enumerate(row)), 1.5), peer.predict_one(x, with_dist=True)),
+            lambda: (peer.learn_one(x := dict(enumerate(row)), 1.5), peer.predict_dist_one(x)),
         )
 
 

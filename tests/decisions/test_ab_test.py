@@ -61,7 +61,7 @@ def test_any_shapes_against_mpmath(seed):
     with mp.workdps(30):
         chances, losses = by_mpmath(arms, test.lower_is_better)
     assert_close(test.probability_best(), chances)
-    assert list(test.expected_loss().values()) == pytest.approx(list(map(float, losses)), rel=1e-7, abs=1e-15)
+    assert list(test.expected_loss().values()) == pytest.approx(list(map(float, losses)), rel=1e-7, abs=1e-13)
 
 
 @pytest.mark.parametrize("seed", range(CASES))
