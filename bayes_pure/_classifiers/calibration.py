@@ -25,9 +25,7 @@ class Calibrated(Predictor):
     _KIND = "Calibrated"
 
     def __init__(self, model: Classifier, temperature: float, exponent: float) -> None:
-        self.temperature, self.exponent = (
-            float(read_number(x, "a setting")) for x in (temperature, exponent)
-        )
+        self.temperature, self.exponent = (float(read_number(x, "a setting")) for x in (temperature, exponent))
         if not (1e-9 <= self.temperature <= 1e9 and 0 <= self.exponent <= 1):
             raise BayesError("temperature must be from 1e-9 to 1e9, and exponent from 0 to 1")
         self.model = model
@@ -45,9 +43,7 @@ class Calibrated(Predictor):
         return explanation
 
     def _divisor(self, clues: int) -> float:
-        return (
-            self.temperature * math.pow(clues, self.exponent) if clues else 1.0
-        )  # The prior needs no tempering.
+        return self.temperature * math.pow(clues, self.exponent) if clues else 1.0  # The prior needs no tempering.
 
     def _logs(self, example: Any) -> tuple[list[float], int]:
         logs, clues = self.model._logs(example)

@@ -65,9 +65,7 @@ class Classifier(Predictor):
 
     def learn(self: ClassifierT, example: Any, label: Label, weight: NumberLike = 1) -> ClassifierT:
         """Add one example. A weight of 2 is the same as learning it twice."""
-        self._learn(
-            [example], label if type(label) is str else read_label(label), read_count(weight, "weight")
-        )
+        self._learn([example], label if type(label) is str else read_label(label), read_count(weight, "weight"))
         return self
 
     def learn_many(self: ClassifierT, examples: Any, labels: Any, weights: Any = None) -> ClassifierT:
@@ -160,9 +158,7 @@ class Classifier(Predictor):
 
     def _prior_weights(self) -> list[Any]:
         self._check_trained()
-        if not any(
-            weights := list(map((self._settings["prior"] or self._documents).__getitem__, self.labels))
-        ):
+        if not any(weights := list(map((self._settings["prior"] or self._documents).__getitem__, self.labels))):
             raise BayesError("the prior gives a weight of 0 to every label learned so far")
         return weights
 
@@ -196,9 +192,7 @@ class Classifier(Predictor):
         if is_clear(logs, clues):
             return logs, clues
         ratios, best = self._ratios(self._clues(example)[0])
-        return [
-            min(log_product(ratio), -1e-300 * (index < best)) for index, ratio in enumerate(ratios)
-        ], clues
+        return [min(log_product(ratio), -1e-300 * (index < best)) for index, ratio in enumerate(ratios)], clues
 
     def _log_priors(self) -> list[float]:
         return list(map(log_of if self._settings["prior"] else math.log, self._prior_weights()))
@@ -212,9 +206,7 @@ class Classifier(Predictor):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Classifier):
             return NotImplemented
-        mine, theirs = (
-            (m._settings, m._documents, [*map(type, m.labels)], m._counts()) for m in (self, other)
-        )
+        mine, theirs = ((m._settings, m._documents, [*map(type, m.labels)], m._counts()) for m in (self, other))
         return mine == theirs
 
     def __repr__(self) -> str:
@@ -242,9 +234,7 @@ class Classifier(Predictor):
             raise KeyError(name)
         for entry in data["classes"]:
             model._check_label(label := read_label(entry["label"]))
-            if label in model._documents or not (
-                documents := read_count(entry["documents"], "documents", 1e40)
-            ):
+            if label in model._documents or not (documents := read_count(entry["documents"], "documents", 1e40)):
                 raise BayesError(f"the class {brief(label)} is empty or listed twice")
             model._add_documents(label, documents)
         return model

@@ -39,13 +39,7 @@ class Column:
     def kind(self) -> str | None:
         if self.declared or not self.sums:
             return self.declared
-        return (
-            "categorical"
-            if self.words
-            else "gaussian"
-            if any(s[3] for s in self.sums.values())
-            else "bernoulli"
-        )
+        return "categorical" if self.words else "gaussian" if any(s[3] for s in self.sums.values()) else "bernoulli"
 
     # Learning.
 
@@ -58,16 +52,12 @@ class Column:
         if isinstance(value, str) or (self.declared == "count" and value < 0):
             raise self.mixed(value)
         if self.declared == "bernoulli" and value not in (0, 1):
-            raise BayesError(
-                f"column {brief(self.name)} is 'bernoulli', so it takes 0 or 1, not {brief(cell)}"
-            )
+            raise BayesError(f"column {brief(self.name)} is 'bernoulli', so it takes 0 or 1, not {brief(cell)}")
         return value
 
     def mixed(self, value: Cell) -> BayesError:
         if self.declared:
-            return BayesError(
-                f"column {brief(self.name)} is {self.declared!r}, so it cannot hold {brief(value)}"
-            )
+            return BayesError(f"column {brief(self.name)} is {self.declared!r}, so it cannot hold {brief(value)}")
         return BayesError(
             f"column {brief(self.name)} mixes numbers with the word {brief(value)}; mend the cell (None "
             f"marks a gap), or pass columns={{{brief(self.name)}: 'categorical'}}"
@@ -128,9 +118,7 @@ class Column:
             possible &= min(counts) >= 0 and sum(counts) == n and not squares
         elif not others:
             possible &= 0 <= total * self.unit == squares
-        possible &= not (self.declared == "bernoulli" and others) and not (
-            self.declared == "count" and total < 0
-        )
+        possible &= not (self.declared == "bernoulli" and others) and not (self.declared == "count" and total < 0)
         if not possible or (n and self.declared == "categorical" and not self.words):
             raise BayesError(f"column {brief(self.name)} would have impossible counts for {brief(label)}")
 
@@ -172,10 +160,7 @@ class Column:
         if self.words:
             counts, options = self.words[value], len(self.words)
         elif value in (0, 1) and self.kind == "bernoulli":
-            ones = (
-                (label, n, Fraction(total, unit) if unit > 1 else total)
-                for label, (n, total, *_) in sums.items()
-            )
+            ones = ((label, n, Fraction(total, unit) if unit > 1 else total) for label, (n, total, *_) in sums.items())
             counts, options = {label: hits if value else n - hits for label, n, hits in ones}, 2
         else:
             return None
@@ -238,19 +223,13 @@ class Column:
             return list(map(math.log if scoring.alpha else log_of, chances)), 1
         origin, bells = self.derived = self.derived or self._float_bells(scoring.labels)
         value -= origin
-        return (
-            ([peak - (value - mean) * (value - mean) * fall for mean, fall, peak in bells], 1)
-            if bells
-            else None
-        )
+        return ([peak - (value - mean) * (value - mean) * fall for mean, fall, peak in bells], 1) if bells else None
 
     def _float_bells(self, labels: Sequence[Label]) -> tuple[int, list[Any]]:
         try:
             origin, bells = self._bells(labels, truediv)
             if all(variance > 1e-290 + 1e-18 * mean * mean for mean, variance in bells):
-                return origin, [
-                    (float(mean), 0.5 / variance, -0.5 * math.log(variance)) for mean, variance in bells
-                ]
+                return origin, [(float(mean), 0.5 / variance, -0.5 * math.log(variance)) for mean, variance in bells]
         except OverflowError:
             pass
         return 0, [(0, 0, math.nan)] * len(labels)  # Floats cannot hold this column's spread.

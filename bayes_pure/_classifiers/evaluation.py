@@ -56,23 +56,15 @@ class Report(Result):
 
     def _parts(self) -> list[str | Grid]:
         summary = f"Accuracy {self.accuracy:.2%}: {self.errors:,} wrong of {self.examples:,}. "
-        summary += (
-            f"Log loss {self.log_loss:.3g}. Calibration error {self.calibration_error * 100:.1f} points."
-        )
+        summary += f"Log loss {self.log_loss:.3g}. Calibration error {self.calibration_error * 100:.1f} points."
         scores = [["label", "examples", "precision", "recall", "F1"]]
         for c in self.labels:
             shares = (f"{score[c]:.1%}" for score in (self.precision, self.recall, self.f1))
             scores.append([str(c), f"{self._sizes[c]:,}", *shares])
         if len(self.labels) <= 6:
-            matrix = [
-                [str(truth), *(f"{n:,}" for n in row.values())] for truth, row in self.confusion.items()
-            ]
+            matrix = [[str(truth), *(f"{n:,}" for n in row.values())] for truth, row in self.confusion.items()]
             return [summary, "", scores, "", [["truth \\ prediction", *map(str, self.labels)], *matrix]]
-        slips = [
-            [f"{truth} as {guess}", f"{n:,}"]
-            for (truth, guess), n in self._pairs.most_common()
-            if truth != guess
-        ]
+        slips = [[f"{truth} as {guess}", f"{n:,}"] for (truth, guess), n in self._pairs.most_common() if truth != guess]
         return [summary, "", scores, "", [["commonest mistakes", "times"], *slips[:10]]]
 
 

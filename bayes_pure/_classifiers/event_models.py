@@ -119,6 +119,4 @@ class Spread(EventModel):
         ]
 
 
-EVENT_MODELS = {
-    model.__name__.lower(): model for model in (Spread, Presence, Multinomial, Bernoulli, Complement)
-}
+EVENT_MODELS = {model.__name__.lower(): model for model in (Spread, Presence, Multinomial, Bernoulli, Complement)}

@@ -50,9 +50,7 @@ class Explanation(Result):
     temperature: float | None = None
     calibrated: Belief | None = None
 
-    def __init__(
-        self, prior: Belief, clues: list[Clue], ignored: list[str], posterior: Belief, ranked: list[Label]
-    ):
+    def __init__(self, prior: Belief, clues: list[Clue], ignored: list[str], posterior: Belief, ranked: list[Label]):
         self.prior, self.ignored, self.posterior, self._ranked = prior, ignored, posterior, ranked
         self.label, self.runner_up = ranked[0], ranked[:2][-1]
         self.clues = sorted(clues, key=lambda clue: -abs(clue.strength(self.label, self.runner_up)))
@@ -78,7 +76,5 @@ class Explanation(Result):
         if len(self._ranked) > len(shown):
             notes.append(f"These are the likeliest {len(shown)} of {len(self._ranked)} classes.")
         if self.ignored:
-            notes.append(
-                "Never seen, so ignored: " + ", ".join(self.ignored[:10]) + ", ..." * bool(self.ignored[10:])
-            )
+            notes.append("Never seen, so ignored: " + ", ".join(self.ignored[:10]) + ", ..." * bool(self.ignored[10:]))
         return [rows, *notes]

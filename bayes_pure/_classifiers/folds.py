@@ -21,9 +21,7 @@ def read_lessons(model: Any, examples: Any, labels: Any, kind: type = Classifier
         raise TypeError(f"{brief(model)} is not a classifier{hint}")
     listed, names = list(model._examples(examples)), list(map(read_label, read_many(labels, "labels")))  # type: ignore[attr-defined]
     if len(listed) != len(names) or not names:
-        raise BayesError(
-            f"there are {len(listed):,} examples and {len(names):,} labels; give some of each, in pairs"
-        )
+        raise BayesError(f"there are {len(listed):,} examples and {len(names):,} labels; give some of each, in pairs")
     return listed, names
 
 

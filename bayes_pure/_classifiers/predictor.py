@@ -46,9 +46,7 @@ class Predictor(Saved):
         """Return `predict` of each example."""
         if min_probability is None:
             return list(self._winners(self._examples(examples)))
-        return [
-            self.predict(example, min_probability=min_probability) for example in self._examples(examples)
-        ]
+        return [self.predict(example, min_probability=min_probability) for example in self._examples(examples)]
 
     def posterior(self, example: Any) -> Belief:
         """Return each label's probability, in floats."""

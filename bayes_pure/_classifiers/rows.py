@@ -137,9 +137,7 @@ class NaiveBayes(Classifier):
         for name, cells in zip(table, counted):
             column = self._columns.get(name) or self._new_column(name)
             self._columns[column.name] = column
-            column.add_all(
-                label, cells.items() if weight == 1 else ((c, n * weight) for c, n in cells.items())
-            )
+            column.add_all(label, cells.items() if weight == 1 else ((c, n * weight) for c, n in cells.items()))
 
     def _count_row(self, row: Any, label: Label, weight: Count) -> None:
         columns, values = self._columns, []
@@ -169,8 +167,7 @@ class NaiveBayes(Classifier):
 
     def _counts(self) -> object:
         return [
-            {name: saved for name, c in self._columns.items() if (saved := c.write(label))}
-            for label in self.labels
+            {name: saved for name, c in self._columns.items() if (saved := c.write(label))} for label in self.labels
         ]
 
     def _check_trained(self) -> None:
@@ -226,21 +223,13 @@ class NaiveBayes(Classifier):
                 terms.append(zip(*map(found.__getitem__, cells)))
             totals = [list(map(sum, zip(*own), repeat(prior))) for prior, own in zip(priors, zip(*terms))]
             for row, scores in zip(batch, zip(*totals)):
-                yield (
-                    self.labels[scores.index(max(scores))]
-                    if is_clear(scores, len(table))
-                    else self._winner(row)
-                )
+                yield (self.labels[scores.index(max(scores))] if is_clear(scores, len(table)) else self._winner(row))
 
     # Saving.
 
     def _settings_data(self) -> dict[str, Any]:
         kinds = self._settings["columns"]
-        pairs = (
-            kinds
-            if isinstance(kinds, str)
-            else [[name, kinds[name]] for name in sorted(kinds, key=label_order)]
-        )
+        pairs = kinds if isinstance(kinds, str) else [[name, kinds[name]] for name in sorted(kinds, key=label_order)]
         return {**super()._settings_data(), "columns": pairs}
 
     def _to_data(self) -> dict[str, Any]:
@@ -252,9 +241,7 @@ class NaiveBayes(Classifier):
     @classmethod
     def _from_data(cls, data: dict[str, Any], tokenizer: Any = None) -> "NaiveBayes":
         if data["tokenizer"] != TOKENIZER_NAME or tokenizer:
-            raise BayesError(
-                f"it needs the built-in tokenizer {brief(data['tokenizer'])}; upgrade bayes_pure"
-            )
+            raise BayesError(f"it needs the built-in tokenizer {brief(data['tokenizer'])}; upgrade bayes_pure")
         kinds = data["settings"]["columns"]
         model = cls._restore(data, columns=kinds if isinstance(kinds, str) else dict(kinds))
         model._columns = {name: model._new_column(name) for name in data["columns"]}

@@ -55,9 +55,7 @@ class Tally:
                     del self.spread[token]
         self._finish(label, counts, documents, total, new)
 
-    def _finish(
-        self, label: Label, counts: Any, documents: Count, total: Count, new: Collection[str]
-    ) -> None:
+    def _finish(self, label: Label, counts: Any, documents: Count, total: Count, new: Collection[str]) -> None:
         if self._squares is None or 100 * len(new) > len(self.spread):
             self._squares = None  # After so many new tokens it is quicker to add up afresh.
         elif new:
@@ -93,9 +91,7 @@ class Tally:
     def write(self, label: Label) -> dict[str, Any]:
         """Return a class's counts for JSON, sorted, so that they keep no trace of the order of words."""
         counts = self.counts.get(label, {})
-        return {
-            token: counts[token] if self.whole else write_count(counts[token]) for token in sorted(counts)
-        }
+        return {token: counts[token] if self.whole else write_count(counts[token]) for token in sorted(counts)}
 
     def read(self, label: Label, counts: dict[str, Any], documents: Count) -> None:
         """Take in a new class, as `write` gave it."""

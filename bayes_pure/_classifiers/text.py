@@ -49,9 +49,7 @@ class TextClassifier(Classifier):
         tokenizer: Callable[[str], Iterable[str]] | None = None,
     ) -> None:
         if event_model not in EVENT_MODELS:
-            raise BayesError(
-                f"there is no event_model {brief(event_model)}; {choices(event_model, EVENT_MODELS)}"
-            )
+            raise BayesError(f"there is no event_model {brief(event_model)}; {choices(event_model, EVENT_MODELS)}")
         if not isinstance(pairs, bool) or not (tokenizer is None or callable(tokenizer)):
             raise TypeError("pairs must be True or False, and tokenizer a function from a text to its tokens")
         kind, self._tokenizer = EVENT_MODELS[event_model], None if tokenizer is tokenize else tokenizer
@@ -60,9 +58,7 @@ class TextClassifier(Classifier):
         if event_model == "complement" and not self._settings["alpha"]:
             raise BayesError("the complement model divides by its likelihoods, so alpha must be above 0")
         self._tally, self._pairs, self._repeats = Tally(), pairs, kind.repeats
-        self._exact, self._float = (
-            kind(self._tally, read(self._settings["alpha"])) for read in (Fraction, float)
-        )
+        self._exact, self._float = (kind(self._tally, read(self._settings["alpha"])) for read in (Fraction, float))
         self._gains = gain_memo(self._float)
 
     @property
@@ -76,8 +72,7 @@ class TextClassifier(Classifier):
         if len(tokens) != 1 or tokens[0] not in self.vocabulary:
             raise BayesError(f"{brief(token)} is not a token that was learned; see .vocabulary")
         return {
-            label: pairs[0][0]
-            for label, pairs in token_clues(self._exact, self.labels, tokens)[0].products.items()
+            label: pairs[0][0] for label, pairs in token_clues(self._exact, self.labels, tokens)[0].products.items()
         }
 
     def most_telling(self, count: int = 10) -> dict[Label, dict[str, float]]:
@@ -146,9 +141,7 @@ class TextClassifier(Classifier):
             self._check_trained()
             logs = list(map(log_product, self._products(token_clues(self._float, self.labels, tokens))))
             return logs, sum(token in self.vocabulary for token in tokens)
-        scorer = self._scorer = self._scorer or TokenScorer(
-            self._float, self._gains, self.labels, self._log_priors()
-        )
+        scorer = self._scorer = self._scorer or TokenScorer(self._float, self._gains, self.labels, self._log_priors())
         logs, known = scorer.logs(tokens)
         return logs, known + self._float.absences
 
@@ -174,9 +167,7 @@ class TextClassifier(Classifier):
         if (saved := data["settings"]["tokenizer"]) == "custom" and tokenizer is None:
             raise BayesError("it was trained with a custom tokenizer; pass the same function as tokenizer=")
         if saved != "custom" and (saved != TOKENIZER_NAME or tokenizer not in (None, tokenize)):
-            raise BayesError(
-                f"it needs the built-in tokenizer {brief(saved)}; pass no other, or upgrade bayes_pure"
-            )
+            raise BayesError(f"it needs the built-in tokenizer {brief(saved)}; pass no other, or upgrade bayes_pure")
         model = cls._restore(data, tokenizer=tokenizer)
         for entry in data["classes"]:
             model._tally.read(entry["label"], entry["counts"], model._documents[entry["label"]])

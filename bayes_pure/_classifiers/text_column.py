@@ -19,9 +19,7 @@ class TextColumn(Column):
     def __init__(self, name: Label) -> None:
         super().__init__(name, "text")
         self.tally = Tally()
-        self._exact, self._float = (
-            Spread(self.tally, read(Spread.default_alpha)) for read in (lambda a: a, float)
-        )
+        self._exact, self._float = (Spread(self.tally, read(Spread.default_alpha)) for read in (lambda a: a, float))
         self._gains = gain_memo(self._float)
 
     def _tokens(self, cell: Any) -> set[str]:

@@ -23,10 +23,7 @@ def token_clues(model: EventModel, labels: Sequence[Label], tokens: Collection[s
     clues = [
         Clue(
             token if times == 1 else f"{token} ({times:,} times)",
-            {
-                c: [(model.likelihood(n.get(token, 0), size, contexts[token]), times)]
-                for c, n, size in classes
-            },
+            {c: [(model.likelihood(n.get(token, 0), size, contexts[token]), times)] for c, n, size in classes},
         )
         for token, times in known.items()
     ]
@@ -42,9 +39,7 @@ def gain_memo(model: EventModel) -> Memo:
     """
 
     def gain(size: float, context: float, count: float | None) -> int:
-        return round(
-            math.log(model.factor(count or 0, size, context) / model.factor(0, size, context)) * LOG_UNIT
-        )
+        return round(math.log(model.factor(count or 0, size, context) / model.factor(0, size, context)) * LOG_UNIT)
 
     return Memo(lambda key: Memo(lambda context: Memo(lambda count: gain(key[1], context, count))))
 
@@ -144,9 +139,7 @@ class TokenScorer:
                 elif count in alone:
                     table[token] = alone[count]
                 else:
-                    table[token] = alone[count] = base + (
-                        gains[contexts[token]][count] >> dropped_bits << shift
-                    )
+                    table[token] = alone[count] = base + (gains[contexts[token]][count] >> dropped_bits << shift)
         table.update(shared)
         self.lookups = 0
         return lanes

@@ -12,12 +12,7 @@ from .folds import Lessons, deal, enough_of, held_out, read_lessons
 from .text import TextClassifier
 
 TUNING_EXAMPLES = 10_000
-TEXT_GRID = {
-    "spread": (0.1, 0.03, 0.3, 1, 3),
-    "multinomial": (0.1, 1),
-    "complement": (0.3, 1),
-    "bernoulli": (0.1,),
-}
+TEXT_GRID = {"spread": (0.1, 0.03, 0.3, 1, 3), "multinomial": (0.1, 1), "complement": (0.3, 1), "bernoulli": (0.1,)}
 Change = dict[str, Any]
 
 
@@ -79,9 +74,7 @@ def wrong_places(model: Classifier, fold: Lessons) -> list[int]:
 
 def text_changes() -> Iterator[Change]:
     for name, alphas in TEXT_GRID.items():
-        yield from (
-            {"event_model": name, "alpha": a, "pairs": pairs} for a in alphas for pairs in (False, True)
-        )
+        yield from ({"event_model": name, "alpha": a, "pairs": pairs} for a in alphas for pairs in (False, True))
 
 
 def row_changes(model: Any, lessons: Lessons) -> Iterator[Change]:

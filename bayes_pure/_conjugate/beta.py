@@ -52,11 +52,7 @@ class Beta(Conjugate, Scalar):
         return cls(chance * trials, (1 - chance) * trials)
 
     def given(
-        self,
-        *,
-        successes: NumberLike = 0,
-        failures: NumberLike | None = None,
-        trials: NumberLike | None = None,
+        self, *, successes: NumberLike = 0, failures: NumberLike | None = None, trials: NumberLike | None = None
     ) -> Beta:
         """Return the posterior after some successes, and either `failures` or `trials` in all."""
         return self._update(self._read(successes=successes, failures=failures, trials=trials))
@@ -84,9 +80,7 @@ class Beta(Conjugate, Scalar):
         """Return the probability of each number of successes in some further trials."""
         n, a, b = read_whole(trials, "trials"), self.alpha, self.beta
         if n > MAX_PREDICTED_TRIALS:
-            raise BayesError(
-                f"trials is past the limit of {MAX_PREDICTED_TRIALS:,}; log_evidence() takes any"
-            )
+            raise BayesError(f"trials is past the limit of {MAX_PREDICTED_TRIALS:,}; log_evidence() takes any")
         ratios: Any = ((n - k) * (a + k) / ((k + 1) * (b + (n - k - 1))) for k in range(n))  # P(k + 1) / P(k)
         if isinstance(a, float):
             return Belief._from_logs(range(n + 1), list(accumulate(map(log_of, ratios), initial=0.0)))
@@ -110,9 +104,7 @@ class Beta(Conjugate, Scalar):
         return Beta(self.alpha + statistics[0], self.beta + statistics[1])
 
     def _mle(self, statistics: tuple[Number, Number]) -> Number | None:
-        return (
-            type(self.alpha + sum(statistics))(statistics[0] / sum(statistics)) if any(statistics) else None
-        )
+        return type(self.alpha + sum(statistics))(statistics[0] / sum(statistics)) if any(statistics) else None
 
     def _exact_evidence(self, statistics: tuple[Number, Number]) -> Number | None:
         if not all_exact(self.alpha, *statistics):

@@ -32,9 +32,7 @@ class Dirichlet(Conjugate):
 
     def __init__(self, alphas: Mapping[Any, NumberLike]) -> None:
         if not hasattr(alphas, "items"):
-            raise TypeError(
-                f"a Dirichlet needs a mapping such as {{'jazz': 1, 'rock': 1}}, not {brief(alphas)}"
-            )
+            raise TypeError(f"a Dirichlet needs a mapping such as {{'jazz': 1, 'rock': 1}}, not {brief(alphas)}")
         if len(alphas) < 2:
             raise BayesError("a Dirichlet needs two categories or more")
         super().__init__({c: read_parameter(a, f"the alpha of {brief(c)}") for c, a in alphas.items()})
@@ -91,14 +89,10 @@ class Dirichlet(Conjugate):
         for category in (category for category in found if category not in self._parameters):
             raise BayesError(f"{brief(category)} is not a category; {choices(category, self._parameters)}")
         kind = type(next(iter(self._parameters.values())))
-        return {
-            c: kind(0) + read_amount(found.get(c, 0), f"the count of {brief(c)}") for c in self._parameters
-        }
+        return {c: kind(0) + read_amount(found.get(c, 0), f"the count of {brief(c)}") for c in self._parameters}
 
     def _update(self, statistics: ByCategory) -> Dirichlet:
-        return Dirichlet(
-            {category: alpha + statistics[category] for category, alpha in self._parameters.items()}
-        )
+        return Dirichlet({category: alpha + statistics[category] for category, alpha in self._parameters.items()})
 
     def _mle(self, statistics: ByCategory) -> ByCategory | None:
         return shares_of(statistics) if any(statistics.values()) else None

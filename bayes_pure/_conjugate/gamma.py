@@ -11,15 +11,7 @@ from typing import Any
 
 from .._foundations.counts import read_whole
 from .._foundations.errors import BayesError
-from .._foundations.numbers import (
-    Number,
-    NumberLike,
-    bit_size,
-    check_exact_size,
-    exp_of,
-    log_of,
-    read_amount,
-)
+from .._foundations.numbers import Number, NumberLike, bit_size, check_exact_size, exp_of, log_of, read_amount
 from .._foundations.sequences import read_many
 from .bell import ENDLESS, LOWER
 from .beta import Beta
@@ -109,11 +101,7 @@ class Gamma(Conjugate, Positive):
             raise TypeError("give events and exposure, or else waits")
         if waits is not None:
             times = [read_amount(wait, "a wait") for wait in read_many(waits, "waits")]
-            return (
-                Fraction(len(times)),
-                sum(times, Fraction(0)) if all_exact(*times) else math.fsum(times),
-                True,
-            )
+            return (Fraction(len(times)), sum(times, Fraction(0)) if all_exact(*times) else math.fsum(times), True)
         count, time = read_amount(events, "events"), read_amount(exposure, "exposure")
         if count and not time:
             raise BayesError("events cannot happen in an exposure of 0; give the time or amount observed")
@@ -130,9 +118,7 @@ class Gamma(Conjugate, Positive):
         if not all_exact(self.shape, events, time) or self.shape % 1:
             return None
         count, total = read_whole(events, "events"), Fraction(self.rate + time)
-        check_exact_size(
-            (int(self.shape) + count) * (bit_size(total) + bit_size(Fraction(time))), "use log_evidence()"
-        )
+        check_exact_size((int(self.shape) + count) * (bit_size(total) + bit_size(Fraction(time))), "use log_evidence()")
         density = rising(self.shape, count) * (self.rate / total) ** int(self.shape) / total**count
         return density if timed else density * time**count / math.factorial(count)
 

@@ -75,9 +75,7 @@ class Solution:
                 *row, square = (divide(total, unit * other) for total, other in zip(sums, products.units))
                 solved = self.forward(row)
                 self.lower.append(list(map(truediv, solved, self.pivots)))
-                self.pivots.append(
-                    square + self.number((*ridge, 0)[n]) - sum(map(mul, solved, self.lower[n]))
-                )
+                self.pivots.append(square + self.number((*ridge, 0)[n]) - sum(map(mul, solved, self.lower[n])))
                 if n < size and not ridge[n] and self.pivots[n] * 10**28 <= (0 if exact else square):
                     self.singular = True
                     return

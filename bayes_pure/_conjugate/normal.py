@@ -106,17 +106,13 @@ class Sample(NamedTuple):
 
 
 def read_sample(observations: Any, like: Number) -> Sample:
-    values: list[Any] = [
-        read_parameter(x, "an observation", False) for x in read_many(observations, "observations")
-    ]
+    values: list[Any] = [read_parameter(x, "an observation", False) for x in read_many(observations, "observations")]
     if not values:
         return Sample(0, like, 0 * like)
     if all_exact(like, *values):
         unit = 1
         for denominator in {x.denominator for x in values}:
-            check_exact_size(
-                (unit := math.lcm(unit, denominator)).bit_length() * len(values) ** 0.5, "use floats"
-            )
+            check_exact_size((unit := math.lcm(unit, denominator)).bit_length() * len(values) ** 0.5, "use floats")
         whole, n = [x.numerator * (unit // x.denominator) for x in values], len(values)
         squares = Fraction(n * sum(x * x for x in whole) - sum(whole) ** 2, n * unit**2)
         return Sample(n, Fraction(sum(whole), n * unit), squares)
@@ -129,9 +125,7 @@ def read_sample(observations: Any, like: Number) -> Sample:
 def pool(mean: Any, weight: Any, sample: Sample) -> tuple[Any, Any]:
     """Pool a prior mean, worth `weight` observations, with a sample. Return the mean and the squares."""
     gap, total = sample.mean - mean, weight + sample.size
-    pooled = (
-        mean + gap * (sample.size / total) if weight > sample.size else sample.mean - gap * (weight / total)
-    )
+    pooled = mean + gap * (sample.size / total) if weight > sample.size else sample.mean - gap * (weight / total)
     return pooled, sample.squares + gap * gap * (weight / total) * sample.size
 
 
@@ -157,9 +151,7 @@ class Normal(Conjugate, Symmetric):
 
     def predictive(self, *, noise_variance: NumberLike) -> Normal:
         """Return the distribution of the next measurement."""
-        return Normal(
-            mean=self.mean, variance=self.variance + read_parameter(noise_variance, "noise_variance")
-        )
+        return Normal(mean=self.mean, variance=self.variance + read_parameter(noise_variance, "noise_variance"))
 
     def _read(self, observations: Any, *, noise_variance: Any) -> Sample:
         noise = read_parameter(noise_variance, "noise_variance")
@@ -231,9 +223,7 @@ class NormalInverseGamma(Conjugate):
         after = self._update(sample := self._read(observations))
         mean = after.scale / (after.shape - 1) if after.shape > 1 else None
         return Estimates(
-            sample.squares / sample.size if sample.squares else None,
-            after.scale / (after.shape + Fraction(3, 2)),
-            mean,
+            sample.squares / sample.size if sample.squares else None, after.scale / (after.shape + Fraction(3, 2)), mean
         )
 
     def sample(self, rng: Any = None) -> tuple[float, float]:

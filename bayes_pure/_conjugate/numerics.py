@@ -50,9 +50,7 @@ def running_weights() -> list[list[float]]:
     return [[w * math.fsum(map(mul, row, p)) / 2 for w, p in zip(weights, at)] for row in integrals]
 
 
-def shared_panels(
-    partitions: Iterable[Sequence[float]], low: float, high: float
-) -> list[tuple[float, float]]:
+def shared_panels(partitions: Iterable[Sequence[float]], low: float, high: float) -> list[tuple[float, float]]:
     """Cover low to high with (start, width) panels, each no wider than any given panel that it meets."""
     limits = [pair for edges in partitions for pair in pairwise(edges)]
     panels: list[tuple[float, float]] = []
@@ -66,9 +64,7 @@ def shared_panels(
     return panels
 
 
-def find_root(
-    function: Callable[[float], float], guess: float, step: float, tolerance: float = 1e-12
-) -> float:
+def find_root(function: Callable[[float], float], guess: float, step: float, tolerance: float = 1e-12) -> float:
     """Find where a rising function crosses 0: widen a bracket, then close it by the Illinois method."""
     old, f_old = guess, function(guess)
     step = math.copysign(step, -f_old)

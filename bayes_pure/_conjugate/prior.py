@@ -26,9 +26,7 @@ class Estimates(Result):
         estimates = {"MLE": self.mle, "MAP": self.map, "posterior mean": self.mean}
         if isinstance(self.mean, (Mapping, tuple)):
             keys = self.mean if isinstance(self.mean, Mapping) else range(len(self.mean))
-            return [
-                [["", *estimates], *([str(k), *(cell(e and e[k]) for e in estimates.values())] for k in keys)]
-            ]
+            return [[["", *estimates], *([str(k), *(cell(e and e[k]) for e in estimates.values())] for k in keys)]]
         rows = [[name, cell(e), "" if e is None else cell(float(e))] for name, e in estimates.items()]
         return [[["estimate", "value", "decimal"], *rows]]
 

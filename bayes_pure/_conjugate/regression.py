@@ -57,9 +57,7 @@ class BayesianRegression(Conjugate):
         parameters = {**read, "noise_prior": noise_prior, "intercept": intercept}
         self.__dict__["_parameters"] = {**parameters, "_products": CrossProducts()}
 
-    def given(
-        self, rows: Iterable[Iterable[NumberLike]], targets: Iterable[NumberLike]
-    ) -> BayesianRegression:
+    def given(self, rows: Iterable[Iterable[NumberLike]], targets: Iterable[NumberLike]) -> BayesianRegression:
         """Return the posterior after rows of features, each with its target."""
         return self._update(self._read(rows, targets))
 
@@ -68,9 +66,7 @@ class BayesianRegression(Conjugate):
         features = self._features(row)
         if self._products.size and len(features) != len(self._products.units) - 1:
             learned = len(self._products.units) - 1 - self.intercept
-            raise BayesError(
-                f"the row has {len(features) - self.intercept} features, and the model {learned}"
-            )
+            raise BayesError(f"the row has {len(features) - self.intercept} features, and the model {learned}")
         model = self if self._products.size else self._update(self._nothing(len(features)))
         mean, spread = model._solution.along(features)
         return model._distribution(mean, spread + bool(noise))
@@ -97,9 +93,7 @@ class BayesianRegression(Conjugate):
         """Draw one set of weights."""
         solution, source = self._solution, read_rng(rng)
         noise = self.noise_variance or 1 / max(self._precision().sample(rng), 1e-300)
-        draws = [
-            source.gauss(0, math.sqrt(noise)) * math.exp(-log_of(Fraction(p)) / 2) for p in solution.pivots
-        ]
+        draws = [source.gauss(0, math.sqrt(noise)) * math.exp(-log_of(Fraction(p)) / 2) for p in solution.pivots]
         with solution.digits():
             offsets = solution.backward(list(map(solution.number, draws)))
             return tuple(float(weight + offset) for weight, offset in zip(solution.weights, offsets))
@@ -121,10 +115,7 @@ class BayesianRegression(Conjugate):
 
     def _read(self, rows: Any, targets: Any) -> CrossProducts:
         table = rows.to_numpy(dtype=object) if hasattr(rows, "to_numpy") else rows
-        sources, total = (
-            (iter(read_many(table, "rows")), iter(read_many(targets, "targets"))),
-            CrossProducts(),
-        )
+        sources, total = ((iter(read_many(table, "rows")), iter(read_many(targets, "targets"))), CrossProducts())
         while any(batch := [list(islice(source, 1000)) for source in sources]):
             if len(batch[0]) != len(batch[1]):
                 raise BayesError("the rows and the targets differ in number; give one target a row")
@@ -172,9 +163,7 @@ class BayesianRegression(Conjugate):
 
     def _distribution(self, mean: Number, noises: Number) -> Normal | StudentT:
         if not noises:
-            raise BayesError(
-                "without an intercept the line is exactly 0 at this row, so it has no distribution"
-            )
+            raise BayesError("without an intercept the line is exactly 0 at this row, so it has no distribution")
         if self.noise_variance:
             return Normal(mean=mean, variance=noises * self.noise_variance)
         return student_of(self._precision(), mean, noises)
@@ -187,9 +176,7 @@ class BayesianRegression(Conjugate):
 
     def _log_evidence(self, statistics: CrossProducts) -> float:
         if not self.prior_variance or not (self.noise_variance or self.noise_prior):
-            raise BayesError(
-                "evidence needs a proper prior: give prior_variance, and noise_variance or noise_prior"
-            )
+            raise BayesError("evidence needs a proper prior: give prior_variance, and noise_variance or noise_prior")
         return self._update(statistics)._log_evidence_so_far() - self._log_evidence_so_far()
 
     def _log_evidence_so_far(self) -> float:

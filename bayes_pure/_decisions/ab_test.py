@@ -42,9 +42,7 @@ class ABTest(Result):
         if not hasattr(arms, "items"):
             raise TypeError(f"arms must be a mapping such as {{'A': (100, 1000), ...}}, not {brief(arms)}")
         if not isinstance(prior, (Beta, Gamma, NormalInverseGamma)) or not isinstance(lower_is_better, bool):
-            raise TypeError(
-                "prior must be a Beta, a Gamma or a NormalInverseGamma, and lower_is_better a bool"
-            )
+            raise TypeError("prior must be a Beta, a Gamma or a NormalInverseGamma, and lower_is_better a bool")
         if not 2 <= len(arms) <= MAX_ARMS:
             raise BayesError(f"a test needs from 2 to {MAX_ARMS:,} arms, not {len(arms):,}")
         self.prior, self.lower_is_better = prior, lower_is_better
@@ -83,9 +81,7 @@ class ABTest(Result):
 
     @cached_property
     def _race(self) -> tuple[list[float], float]:
-        return race(
-            list(self._arms.values()), self._shortfalls.index(Fraction(0)), -1 if self.lower_is_better else 1
-        )
+        return race(list(self._arms.values()), self._shortfalls.index(Fraction(0)), -1 if self.lower_is_better else 1)
 
     def probability_best(self) -> dict[Any, float]:
         """Return the probability that each arm is truly the best."""
@@ -117,9 +113,7 @@ class ABTest(Result):
         arms = self._arms.values()
         if not all(isinstance(arm, Beta) and arm.alpha % 1 == arm.beta % 1 == 0 for arm in arms):
             raise BayesError("fractions need Beta arms with whole-number shapes; use probability_best()")
-        return [
-            (int(a.beta), int(a.alpha)) if self.lower_is_better else (int(a.alpha), int(a.beta)) for a in arms
-        ]
+        return [(int(a.beta), int(a.alpha)) if self.lower_is_better else (int(a.alpha), int(a.beta)) for a in arms]
 
     def lift(self, arm: Any, *, over: Any) -> Contrast:
         """Return the distribution of arm / over - 1."""

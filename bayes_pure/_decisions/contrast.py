@@ -78,10 +78,7 @@ class Contrast(Tails):
         centre, reach = float(arm - base), math.hypot(arm_reach, base_reach)
         if self._relative and not self._in_logs:
             unit = max(abs(float(base)), base_reach)
-            centre, reach = (
-                centre / math.copysign(unit, base),
-                math.hypot(arm_reach, base_reach * arm / unit) / unit,
-            )
+            centre, reach = (centre / math.copysign(unit, base), math.hypot(arm_reach, base_reach * arm / unit) / unit)
 
         def excess(steps: float) -> float:
             return side * (log_of(tail) - math.log(self._beyond(centre + steps * reach, side) or 1e-300))

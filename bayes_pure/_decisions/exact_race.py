@@ -25,16 +25,12 @@ def exact_chance(shapes: Sequence[tuple[int, int]], index: int) -> Fraction:
     (a, b), n = shapes[index], sum(draws)
     unit, first = math.lcm(*range(1, n + 1)), least + a - 1
     start = unit // (n * math.comb(n - 1, first))
-    integrals = accumulate(
-        range(first, n - b), lambda value, j: value * (j + 1) // (n - 1 - j), initial=start
-    )
+    integrals = accumulate(range(first, n - b), lambda value, j: value * (j + 1) // (n - 1 - j), initial=start)
     return Fraction(a * math.comb(a + b - 1, a) * sum(map(mul, ways, integrals)), unit)
 
 
 def binomials_from(start: int, n: int) -> list[int]:
-    return list(
-        accumulate(range(start, n), lambda ways, k: ways * (n - k) // (k + 1), initial=math.comb(n, start))
-    )
+    return list(accumulate(range(start, n), lambda ways, k: ways * (n - k) // (k + 1), initial=math.comb(n, start)))
 
 
 def convolve(first: list[int], second: list[int]) -> list[int]:

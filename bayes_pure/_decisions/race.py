@@ -66,9 +66,7 @@ def race(arms: Sequence[Any], leader: int, sign: int) -> tuple[list[float], floa
     densities = [[runner.densities(*panel) for panel in panels] for runner in runners]
     masses = [[sum(map(mul, weights, values)) for values in arm] for arm in densities]
     befores = [list(accumulate(arm, initial=0.0)) for arm in masses]
-    onwards = [
-        list(accumulate(reversed(arm)))[::-1] for arm in masses
-    ]  # Summed from the top, to keep digits.
+    onwards = [list(accumulate(reversed(arm)))[::-1] for arm in masses]  # Summed from the top, to keep digits.
     chances, loss = [0.0] * len(arms), 0.0
     for n, panel in enumerate(panels):
         live = [index for index, arm in enumerate(densities) if arm[n]]
@@ -108,9 +106,7 @@ def duel(leader: Beta, rival: Beta, sign: int) -> tuple[float, float] | None:
     (a, b), (c, d) = ((arm._bell.a, arm._bell.b)[::sign] for arm in (leader, rival))
     x = both._centre()
     # The integral of x(1 - x) times both densities, from the three bells at one point.
-    overlap = math.exp(
-        sum(arm._bell.log_density(arm._position(x)) for arm in (leader, rival)) - both._bell.log_peak
-    )
+    overlap = math.exp(sum(arm._bell.log_density(arm._position(x)) for arm in (leader, rival)) - both._bell.log_peak)
     chance = term = overlap * (a + b + c + d - 1) / (a * d)
     sizes, step = 1 / (a + b) + 1 / (c + d), 1.0
     while term > 1e-17 * chance or step == 1:

@@ -26,9 +26,7 @@ class ThompsonSampler(Saved):
 
     _KIND = "ThompsonSampler"
 
-    def __init__(
-        self, arms: Iterable[Label] = (), *, prior: Beta | None = None, seed: int | None = None
-    ) -> None:
+    def __init__(self, arms: Iterable[Label] = (), *, prior: Beta | None = None, seed: int | None = None) -> None:
         if not (prior is None or isinstance(prior, Beta)):
             raise TypeError(f"prior must be a Beta, not {brief(prior)}")
         self._prior = Beta(*map(as_written, prior._shapes())) if prior else Beta(1, 1)
@@ -104,9 +102,7 @@ class ThompsonSampler(Saved):
         for arm, reward in zip(names, values):
             plain = reward.item() if hasattr(reward, "item") else reward
             whole = type(plain) in (int, bool) and plain in (0, 1)
-            batches[self._known(arm)].append(
-                plain if whole else as_written(read_probability(plain, "a reward"))
-            )
+            batches[self._known(arm)].append(plain if whole else as_written(read_probability(plain, "a reward")))
         self._record({arm: (sum(batch), len(batch)) for arm, batch in batches.items()})
         return self
 
@@ -130,10 +126,7 @@ class ThompsonSampler(Saved):
         self._posteriors.update(posteriors)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, ThompsonSampler) and (self._prior, self._counts) == (
-            other._prior,
-            other._counts,
-        )
+        return isinstance(other, ThompsonSampler) and (self._prior, self._counts) == (other._prior, other._counts)
 
     def __repr__(self) -> str:
         trials = sum(total for _, total in self._counts.values())
@@ -150,9 +143,7 @@ class ThompsonSampler(Saved):
     def _from_data(cls, data: dict[str, Any], tokenizer: Any = None) -> "ThompsonSampler":
         sampler = cls(prior=Beta(*data["prior"]))
         for entry in data["arms"]:
-            sampler.add(entry["arm"]).learn(
-                entry["arm"], successes=entry["successes"], trials=entry["trials"]
-            )
+            sampler.add(entry["arm"]).learn(entry["arm"], successes=entry["successes"], trials=entry["trials"])
         return sampler
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -93,7 +93,7 @@ def exp_of(log: float) -> float:
 def show_number(number: Number) -> str:
     """Print a fraction while it is short enough to read, and otherwise four digits."""
     if isinstance(number, float):
-        return f"{number:.4g}"
+        return "~1" if 0.99995 <= number < 1 else f"{number:.4g}"
     if number.denominator == 1 and abs(number) < 10**15:
         return f"{number.numerator:,}"
     if abs(number.numerator) < 10**7 and number.denominator < 10**7:

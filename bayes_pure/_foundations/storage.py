@@ -30,7 +30,10 @@ class Saved:
     @classmethod
     def from_json(cls: type[SavedT], text: str | bytes, *, tokenizer: Any = None) -> SavedT:
         """Rebuild what `to_json` wrote. A model with a custom tokenizer needs `tokenizer=` again."""
-        data = read_saved(text)
+        return cls._rebuild(read_saved(text), tokenizer)
+
+    @classmethod
+    def _rebuild(cls: type[SavedT], data: dict[str, Any], tokenizer: Any = None) -> SavedT:
         if data.get("kind") != cls._KIND:
             raise BayesError(f"this file holds a {brief(data.get('kind'))}: load it with that class")
         try:
@@ -63,12 +66,16 @@ def read_saved(text: str | bytes) -> dict[str, Any]:
     return data
 
 
+def writable_target(path: str | os.PathLike[str]) -> str:
+    target = os.path.realpath(path)
+    if not (os.path.isfile(target) if os.path.exists(target) else os.path.isdir(os.path.dirname(target))):
+        raise BayesError(f"cannot write {os.fspath(path)!r}: name a regular file in a folder that exists")
+    return target
+
+
 def write_atomically(path: str | os.PathLike[str], text: str) -> None:
     """Write a draft beside the file and rename it, keeping an earlier file's permissions."""
-    target = os.path.realpath(path)
-    replacing = os.path.exists(target)
-    if not (os.path.isfile(target) if replacing else os.path.isdir(os.path.dirname(target))):
-        raise BayesError(f"cannot write {os.fspath(path)!r}: name a regular file in a folder that exists")
+    replacing = os.path.exists(target := writable_target(path))
     draft = os.path.join(os.path.dirname(target), f".bayes-{os.urandom(6).hex()}.tmp")
     mode = os.stat(target).st_mode & 0o777 if replacing else 0o666
     try:

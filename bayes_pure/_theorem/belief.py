@@ -52,9 +52,7 @@ class Belief(Result, Mapping[Any, Number]):
         if any(isinstance(w, str) and "%" in w for w in written.values()) and abs(total - 1) * 10**9 > 1:
             raise BayesError("percentages must add up to 100%: list every hypothesis, or use plain weights")
         self._logs = list(map(log_of, numbers)) if float in map(type, numbers) else None
-        self._probabilities = {
-            h: float(w / total) if self._logs else w / total for h, w in zip(written, exact)
-        }
+        self._probabilities = {h: float(w / total) if self._logs else w / total for h, w in zip(written, exact)}
 
     @classmethod
     def uniform(cls, hypotheses: Iterable[Any]) -> Belief:
@@ -103,17 +101,13 @@ class Belief(Result, Mapping[Any, Number]):
 
     def odds(self, hypothesis: Any, against: Any) -> Number:
         """Return how many times more probable one hypothesis is than another."""
-        return self._ratio(
-            dict(zip(self, self._logs or self.values())), hypothesis, against, bool(self._logs)
-        )
+        return self._ratio(dict(zip(self, self._logs or self.values())), hypothesis, against, bool(self._logs))
 
     def bayes_factor(self, hypothesis: Any, against: Any, *likelihoods: Likelihood) -> Number:
         """Return the factor by which the observations multiply those odds."""
         rows = dict(zip(self, zip([Fraction(1)] * len(self), *self._read(likelihoods))))
         if any(float in map(type, row) for row in rows.values()):
-            return self._ratio(
-                {h: sum(map(log_of, row)) for h, row in rows.items()}, hypothesis, against, True
-            )
+            return self._ratio({h: sum(map(log_of, row)) for h, row in rows.items()}, hypothesis, against, True)
         return self._ratio({h: math.prod(row) for h, row in rows.items()}, hypothesis, against, False)
 
     def _ratio(self, weights: Mapping[Any, Number], first: Any, second: Any, in_logs: bool) -> Number:
@@ -137,9 +131,7 @@ class Belief(Result, Mapping[Any, Number]):
             if hasattr(likelihood, "keys"):
                 self._check_known(likelihood.keys())
                 for missing in (h for h in self if h not in likelihood):
-                    raise BayesError(
-                        f"the likelihood leaves out {brief(missing)}; write 0 if it is ruled out"
-                    )
+                    raise BayesError(f"the likelihood leaves out {brief(missing)}; write 0 if it is ruled out")
                 likelihood = likelihood.__getitem__
             elif not callable(likelihood):
                 raise TypeError(f"a likelihood must be a mapping or a function, not {brief(likelihood)}")

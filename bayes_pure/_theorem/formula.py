@@ -23,12 +23,8 @@ def bayes(
     """
     if (evidence is None) == (likelihood_otherwise is None):
         raise TypeError("give either evidence or likelihood_otherwise, and not both")
-    name, last = (
-        ("likelihood_otherwise", likelihood_otherwise) if evidence is None else ("evidence", evidence)
-    )
-    numbers = [
-        read_probability(*pair) for pair in [(prior, "prior"), (likelihood, "likelihood"), (last, name)]
-    ]
+    name, last = ("likelihood_otherwise", likelihood_otherwise) if evidence is None else ("evidence", evidence)
+    numbers = [read_probability(*pair) for pair in [(prior, "prior"), (likelihood, "likelihood"), (last, name)]]
     inexact = any(isinstance(number, float) for number in numbers)
     # Floats are worked as fractions too, so that a tiny product cannot underflow.
     belief, fit, third = (Fraction(number) for number in numbers)

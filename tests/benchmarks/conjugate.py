@@ -16,18 +16,14 @@ from bayes_pure import ABTest, BayesianRegression, Beta, Gamma, StudentT, Thomps
 
 def intervals():
     for a, b in [(0.5, 3.5), (9, 5), (101, 901), (8503, 36199), (10**9, 3 * 10**9)]:
-        yield compare(
-            f"Beta({a:,}, {b:,})", lambda: Beta(a, b).interval(0.95), lambda: stats.beta(a, b).interval(0.95)
-        )
+        yield compare(f"Beta({a:,}, {b:,})", lambda: Beta(a, b).interval(0.95), lambda: stats.beta(a, b).interval(0.95))
     for a in [0.5, 14, 5000, 10**9]:
         yield compare(
             f"Gamma, shape {a:,}",
             lambda: Gamma(shape=a, rate=5).interval(0.95),
             lambda: stats.gamma(a, scale=0.2).interval(0.95),
         )
-    yield compare(
-        "Student's t, 7 df", lambda: StudentT(df=7).interval(0.95), lambda: stats.t(7).interval(0.95)
-    )
+    yield compare("Student's t, 7 df", lambda: StudentT(df=7).interval(0.95), lambda: stats.t(7).interval(0.95))
 
 
 def ab_test(count, trials, rate=0.1):
@@ -80,9 +76,7 @@ def thompson():
 def main():
     print_comparisons("95% interval, against scipy.stats", intervals())
     pairs = [ab_test(2, trials, rate) for trials in (100, 1000, 10_000, 100_000) for rate in (0.05, 0.5)]
-    print_comparisons(
-        "A/B, against bayesian-testing", [*pairs, ab_test(2, 10**9), ab_test(5, 1000), ab_test(10, 1000)]
-    )
+    print_comparisons("A/B, against bayesian-testing", [*pairs, ab_test(2, 10**9), ab_test(5, 1000), ab_test(10, 1000)])
     print("\nTwo arms, 100 to 100,000 trials:", times(geometric_mean(slow / fast for _, fast, slow in pairs)))
     print_comparisons("job", [*regressions(), thompson()])
 

@@ -45,10 +45,7 @@ def adult():
     """Read Adult as dicts of ints and strings, with None in the gaps."""
     with gzip.open(folder() / "tables/adult.csv.gz", "rt", encoding="utf-8") as file:
         rows = [
-            {
-                name: None if cell == "?" else int(cell) if cell.isdigit() else cell
-                for name, cell in row.items()
-            }
+            {name: None if cell == "?" else int(cell) if cell.isdigit() else cell for name, cell in row.items()}
             for row in csv.DictReader(file)
         ]
     labels = [row.pop("income") for row in rows]

@@ -49,16 +49,7 @@ def main():
         rows.append([split.name, duration(spent), *map(times, speeds), *shares, f"{mine / theirs:.2f}"])
     *speeds, errors = map(geometric_mean, zip(*ratios))
     rows.append(["**geometric mean**", "", *(f"**{times(s)}**" for s in speeds), "", "", f"**{errors:.3f}**"])
-    heading = [
-        "set",
-        "our time",
-        "train + predict",
-        "warm batch",
-        "one at a time",
-        "our errors",
-        "theirs",
-        "ratio",
-    ]
+    heading = ["set", "our time", "train + predict", "warm batch", "one at a time", "our errors", "theirs", "ratio"]
     print_table(heading, rows)
 
 

@@ -12,9 +12,7 @@ from bayes_pure import BayesError, TextClassifier, tokenize
 
 def test_the_textbook_filter(emails):
     model = TextClassifier(event_model="presence", alpha=0).fit(*emails)
-    assert model.exact_posterior("Easy money!")["spam"] == Fraction(1, 12) / (
-        Fraction(1, 12) + Fraction(1, 40)
-    )
+    assert model.exact_posterior("Easy money!")["spam"] == Fraction(1, 12) / (Fraction(1, 12) + Fraction(1, 40))
     assert model.likelihood("Easy") == {"spam": Fraction(1, 3), "ham": Fraction(1, 5)}
     assert str(model.explain("easy money honey")).splitlines() == [
         "            spam   ham      favours",
@@ -52,11 +50,7 @@ def test_a_lead_too_small_for_floats_still_wins():
     for leader in "ab":
         prior = {"a": 10**25, "b": 10**25, leader: 10**25 + 1}
         model = TextClassifier(prior=prior).fit(["red", "blue"], ["a", "b"])
-        assert (
-            set(model.predict_many(["red blue"] * 50))
-            == {model.posterior("red blue").most_likely}
-            == {leader}
-        )
+        assert set(model.predict_many(["red blue"] * 50)) == {model.posterior("red blue").most_likely} == {leader}
 
 
 def test_a_tie_goes_to_the_label_that_sorts_first():
@@ -73,9 +67,7 @@ def test_long_text_does_not_underflow():
 def test_abstaining_is_exact_at_the_threshold(emails):
     model = TextClassifier(event_model="presence", alpha=0).fit(*emails)
     assert model.predict("easy money", min_probability="10/13") == "spam"
-    assert model.predict_many(["easy money"], min_probability=Fraction(10, 13) + Fraction(1, 10**30)) == [
-        None
-    ]
+    assert model.predict_many(["easy money"], min_probability=Fraction(10, 13) + Fraction(1, 10**30)) == [None]
 
 
 def test_pairs_see_word_order():
@@ -130,11 +122,7 @@ def test_memory_follows_the_vocabulary_when_fitting_generators():
         (lambda m: TextClassifier().predict("a"), BayesError, "no examples"),
         (lambda m: TextClassifier(event_model="bernouli"), BayesError, "did you mean 'bernoulli'"),
         (lambda m: TextClassifier(prior={"a": 1}).learn("x", "b"), BayesError, "no weight for the label 'b'"),
-        (
-            lambda m: TextClassifier(alpha=0).fit(["a", "b"], [0, 1]).predict("a b"),
-            BayesError,
-            "alpha above 0",
-        ),
+        (lambda m: TextClassifier(alpha=0).fit(["a", "b"], [0, 1]).predict("a b"), BayesError, "alpha above 0"),
     ],
 )
 def test_a_refusal_is_clear_and_changes_nothing(emails, call, error, message):

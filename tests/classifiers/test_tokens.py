@@ -34,9 +34,7 @@ def test_tokens(text, tokens):
 
 def plain_tokenize(text):
     """The definition: fold each character, then split."""
-    pieces = re.split(
-        f"([{INSIDE.UNSPACED}]+)", unicodedata.normalize("NFC", "".join(map(INSIDE.fold, text)))
-    )
+    pieces = re.split(f"([{INSIDE.UNSPACED}]+)", unicodedata.normalize("NFC", "".join(map(INSIDE.fold, text))))
     grams = [run[i : i + n] for run in pieces[1::2] for n in (1, 2) for i in range(len(run) - n + 1)]
     return " ".join(pieces[::2]).split() + grams
 

@@ -46,13 +46,7 @@ def reference(distribution, x, side):
 
 def cases():
     rng = random.Random(3)
-    corners = [
-        Beta(0.01, 1e10),
-        Beta(1e10, 1e10),
-        Beta(0.01, 0.01),
-        Beta(1e10, 0.01),
-        Gamma(shape=1e10, rate=3.0),
-    ]
+    corners = [Beta(0.01, 1e10), Beta(1e10, 1e10), Beta(0.01, 0.01), Beta(1e10, 0.01), Gamma(shape=1e10, rate=3.0)]
     for number in range(CASES):
         a, b = (10 ** rng.uniform(-2, rng.choice([2, 10])) for _ in "ab")
         drawn = [Beta(a, b), Beta(b, a), Gamma(shape=a, rate=b), StudentT(df=a)][number % 4]
@@ -81,9 +75,7 @@ def test_the_normal_matches_erfc(z):
     normal, tail = Normal(mean=5, variance=4), math.erfc(-z / math.sqrt(2)) / 2
     assert normal.cdf(5 + 2 * z) == pytest.approx(tail, rel=1e-12, abs=0)
     assert normal.quantile(tail) == pytest.approx(5 + 2 * z, rel=1e-12)
-    assert normal.pdf(5 + 2 * z) == pytest.approx(
-        math.exp(-z * z / 2) / math.sqrt(8 * math.pi), rel=1e-12, abs=0
-    )
+    assert normal.pdf(5 + 2 * z) == pytest.approx(math.exp(-z * z / 2) / math.sqrt(8 * math.pi), rel=1e-12, abs=0)
 
 
 def test_quantiles_converge_and_rise_over_the_whole_range_of_shapes():

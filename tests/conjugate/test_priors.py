@@ -15,27 +15,13 @@ from bayes_pure import BayesError, Belief, Beta, Dirichlet, Gamma, Normal, Norma
 NIG = NormalInverseGamma(mean=2, count=1, shape=1, scale=1)
 FAMILIES = {  # A prior, its observations, and how a list of them is passed.
     "beta": (Beta(2, "1/2"), st.booleans(), lambda seen: {"successes": sum(seen), "trials": len(seen)}),
-    "dirichlet": (
-        Dirichlet({"a": 1, "b": 2, "c": "1/2"}),
-        st.sampled_from("abc"),
-        lambda seen: {"counts": seen},
-    ),
+    "dirichlet": (Dirichlet({"a": 1, "b": 2, "c": "1/2"}), st.sampled_from("abc"), lambda seen: {"counts": seen}),
     "poisson": (Gamma(shape=2, rate=1), st.integers(0, 9), lambda n: {"events": sum(n), "exposure": len(n)}),
     "waits": (Gamma(shape=2, rate=1), st.fractions(0, 9), lambda seen: {"waits": iter(seen)}),
-    "normal": (
-        Normal(mean=0, variance=4),
-        st.fractions(-9, 9),
-        lambda x: {"observations": x, "noise_variance": 2},
-    ),
+    "normal": (Normal(mean=0, variance=4), st.fractions(-9, 9), lambda x: {"observations": x, "noise_variance": 2}),
     "unknown noise": (NIG, st.fractions(-9, 9), lambda seen: {"observations": seen}),
 }
-SCALARS = [
-    Beta(9, 5),
-    Beta(1.2, 300),
-    Gamma(shape=14, rate=5),
-    Normal(mean=3, variance=4),
-    StudentT(df=9, scale=2),
-]
+SCALARS = [Beta(9, 5), Beta(1.2, 300), Gamma(shape=14, rate=5), Normal(mean=3, variance=4), StudentT(df=9, scale=2)]
 SCALARS.append(Gamma(shape=14, rate=5).predictive_wait())
 
 
@@ -86,17 +72,13 @@ def test_evidence_keeps_its_digits_for_huge_counts():
     )
     # Under an exponential prior a count is geometric.
     geometric = -math.log1p(1e10) - 1e10 * math.log1p(1e-10)
-    assert Gamma(shape=1, rate=1).log_evidence(events=10**10, exposure=10**10) == pytest.approx(
-        geometric, rel=1e-12
-    )
+    assert Gamma(shape=1, rate=1).log_evidence(events=10**10, exposure=10**10) == pytest.approx(geometric, rel=1e-12)
 
 
 def test_evidence_of_measurements_is_the_product_of_their_predictions():
     seen = [1.5, -2, 7]
     steps = list(enumerate(seen))
-    assert NIG.log_evidence(seen) == pytest.approx(
-        sum(NIG.given(seen[:n]).predictive().log_pdf(x) for n, x in steps)
-    )
+    assert NIG.log_evidence(seen) == pytest.approx(sum(NIG.given(seen[:n]).predictive().log_pdf(x) for n, x in steps))
     prior, noise = Normal(mean=1, variance=3), {"noise_variance": 2}
     chain = sum(prior.given(seen[:n], **noise).predictive(**noise).log_pdf(x) for n, x in steps)
     assert prior.log_evidence(seen, **noise) == pytest.approx(chain)
@@ -123,9 +105,7 @@ def test_a_float_anywhere_gives_floats():
 
 
 def test_data_far_from_zero_keep_their_spread():
-    posterior = NormalInverseGamma(mean=1e15 + 2, count=1, shape=1, scale=1).given(
-        [1e15 + n for n in (1, 2, 3)]
-    )
+    posterior = NormalInverseGamma(mean=1e15 + 2, count=1, shape=1, scale=1).given([1e15 + n for n in (1, 2, 3)])
     assert posterior.scale == 2
 
 
@@ -133,9 +113,7 @@ def test_data_far_from_zero_keep_their_spread():
 def test_the_hdi_holds_its_level_and_no_interval_is_shorter(distribution):
     low, high = distribution.hdi(0.9)
     assert distribution.cdf(high) - distribution.cdf(low) == pytest.approx(0.9, rel=1e-12)
-    shortest = min(
-        distribution.quantile(0.9 + n / 1000) - distribution.quantile(n / 1000) for n in range(100)
-    )
+    shortest = min(distribution.quantile(0.9 + n / 1000) - distribution.quantile(n / 1000) for n in range(100))
     assert shortest * 0.999 < high - low <= shortest * (1 + 1e-12)
 
 
@@ -143,9 +121,7 @@ def test_known_intervals():
     assert Beta(9, 5).hdi() == pytest.approx((0.40130698132435, 0.87368788928309), rel=1e-10)
     assert Beta(1, 11).hdi() == pytest.approx((0, 1 - 0.05 ** (1 / 11)), rel=1e-12, abs=0)
     assert Beta(1.0001, 11).hdi() == pytest.approx((0, 0.2384), abs=1e-4)
-    assert Beta(1000, 10**9).interval() == pytest.approx(
-        (9.389721085564e-07, 1.062920055396e-06), rel=1e-11, abs=0
-    )
+    assert Beta(1000, 10**9).interval() == pytest.approx((9.389721085564e-07, 1.062920055396e-06), rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize("distribution", [*SCALARS, Beta(0.01, 0.02), Gamma(shape=1e12, rate=1)], ids=repr)

@@ -33,9 +33,7 @@ def test_fifty_hidden_features():
     rows, targets = list(map(features, xs)), [math.sin(2 * x) + rng.gauss(0, 0.1) for x in xs]
     model = BayesianRegression(prior_variance=100, noise_variance=0.01).given(rows, targets)
     near, far = model.predictive(features(0.5)), model.predictive(features(5))
-    assert (far.mean, far.variance) == pytest.approx(
-        closed_form(rows, targets, features(5), 100, 0.01), rel=1e-12
-    )
+    assert (far.mean, far.variance) == pytest.approx(closed_form(rows, targets, features(5), 100, 0.01), rel=1e-12)
     assert near.mean == pytest.approx(math.sin(1), abs=0.15)
     assert far.variance > 20 * near.variance
 
@@ -44,15 +42,9 @@ def test_collinear_and_badly_scaled_columns():
     rng = random.Random(8)
     rows = [[x, x, 1e15 * x, 1e-9 * rng.random(), 1e12 + rng.random(), 0.0] for x in map(float, range(30))]
     targets = [row[0] + 1e9 * row[3] + rng.random() for row in rows]
-    found = (
-        BayesianRegression(prior_variance=1e30, noise_variance=0.1).given(rows, targets).predictive(rows[3])
-    )
-    assert (found.mean, found.variance) == pytest.approx(
-        closed_form(rows, targets, rows[3], 1e30, 0.1), rel=1e-12
-    )
-    assert BayesianRegression().given(rows, targets).predictive(rows[3]).mean == pytest.approx(
-        found.mean, rel=1e-5
-    )
+    found = BayesianRegression(prior_variance=1e30, noise_variance=0.1).given(rows, targets).predictive(rows[3])
+    assert (found.mean, found.variance) == pytest.approx(closed_form(rows, targets, rows[3], 1e30, 0.1), rel=1e-12)
+    assert BayesianRegression().given(rows, targets).predictive(rows[3]).mean == pytest.approx(found.mean, rel=1e-5)
     assert BayesianRegression().estimates(rows, targets).mle is None
 
 
@@ -61,9 +53,7 @@ def test_the_default_gives_the_classical_prediction_interval_in_any_units(unit, 
     # Slope 8/5, intercept 3/5, squared errors 18/5, and leverage 1/4 + (4 - 11/4)² / (35/4) at x = 4.
     model = BayesianRegression().given([[offset + x * unit] for (x,) in ROWS], [offset + y for y in TARGETS])
     found = model.predictive([offset + 4 * unit])
-    assert (found.df, found.mean - offset, found.scale_squared) == pytest.approx(
-        (2, 7, 1.8 * 10 / 7), rel=1e-6
-    )
+    assert (found.df, found.mean - offset, found.scale_squared) == pytest.approx((2, 7, 1.8 * 10 / 7), rel=1e-6)
 
 
 def test_a_constant_alone_is_the_normal_inverse_gamma():
@@ -78,9 +68,7 @@ def test_evidence_is_the_product_of_predictions():
     model = BayesianRegression(prior_variance=3, noise_variance=2)
     steps = [model.given(ROWS[:n], TARGETS[:n]).predictive(ROWS[n]).log_pdf(TARGETS[n]) for n in range(4)]
     assert model.log_evidence(ROWS, TARGETS) == pytest.approx(sum(steps))
-    assert model.given(ROWS[:1], TARGETS[:1]).log_evidence(ROWS[1:], TARGETS[1:]) == pytest.approx(
-        sum(steps[1:])
-    )
+    assert model.given(ROWS[:1], TARGETS[:1]).log_evidence(ROWS[1:], TARGETS[1:]) == pytest.approx(sum(steps[1:]))
 
 
 number = st.integers(-9, 9) | st.fractions(-9, 9, max_denominator=7) | st.floats(-9, 9)

@@ -53,9 +53,7 @@ def by_mpmath(arms, lower):
 @pytest.mark.parametrize("seed", range(CASES // 6))
 def test_any_shapes_against_mpmath(seed):
     rng = random.Random(seed)
-    shapes = [
-        (10 ** rng.uniform(-2, 1.6), 10 ** rng.uniform(-0.5, 1.6)) for _ in range([2, 3, 2, 10, 5][seed % 5])
-    ]
+    shapes = [(10 ** rng.uniform(-2, 1.6), 10 ** rng.uniform(-0.5, 1.6)) for _ in range([2, 3, 2, 10, 5][seed % 5])]
     arms = [Beta(*rng.sample(pair, 2)) if seed % 2 else Gamma(shape=pair[0], rate=pair[1]) for pair in shapes]
     test = ABTest(dict(enumerate(arms)), lower_is_better=seed % 3 == 0)
     with mp.workdps(30):
@@ -94,9 +92,7 @@ def test_normal_arms_have_a_closed_form(z, spread):
     )
     tail = math.erfc(z / math.sqrt(2)) / 2
     assert test.probability_best()["A"] == pytest.approx(tail, rel=1e-7, abs=0)
-    assert test.expected_loss()["B"] == pytest.approx(
-        width * (NormalDist().pdf(z) - z * tail), rel=1e-7, abs=0
-    )
+    assert test.expected_loss()["B"] == pytest.approx(width * (NormalDist().pdf(z) - z * tail), rel=1e-7, abs=0)
     assert test.difference("B", over="A").quantile(0.975) == pytest.approx((z + 1.959963984540054) * width)
 
 

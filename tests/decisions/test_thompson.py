@@ -37,10 +37,7 @@ def test_regret_is_below_epsilon_greedys():
 
 def test_a_loaded_sampler_keeps_its_counts_and_not_its_draws():
     sampler = ThompsonSampler(range(20), prior=Beta(0.1, 2), seed=3).learn(4, 0.25)
-    for load in (
-        lambda: ThompsonSampler.from_json(sampler.to_json()),
-        lambda: pickle.loads(pickle.dumps(sampler)),
-    ):
+    for load in (lambda: ThompsonSampler.from_json(sampler.to_json()), lambda: pickle.loads(pickle.dumps(sampler))):
         assert load() == sampler
         assert load().top(20) != load().top(20)
         assert load().reseed(1).top(20) == load().reseed(1).top(20)

@@ -12,9 +12,7 @@ def read(value):
     return bayes(value, 1, likelihood_otherwise=1)
 
 
-@pytest.mark.parametrize(
-    "value", ["2/5", "0.4", ".4", "40%", " 40 % ", "4e-1", Decimal("0.4"), Fraction(2, 5)]
-)
+@pytest.mark.parametrize("value", ["2/5", "0.4", ".4", "40%", " 40 % ", "4e-1", Decimal("0.4"), Fraction(2, 5)])
 def test_exact_input_stays_exact(value):
     assert read(value) == Fraction(2, 5)
     assert type(read(value)) is Fraction

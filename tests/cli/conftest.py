@@ -1,0 +1,25 @@
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from bayes_pure._cli.main import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command in an empty folder, after writing the files given."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, files=()):
+        for name, content in dict(files).items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return command

@@ -1,0 +1,60 @@
+import ast
+import doctest
+import importlib
+import shutil
+import sys
+
+import pytest
+
+import bayes_pure
+from bayes_pure._cli.amalgamate import PACKAGE, single_file
+
+
+@pytest.fixture
+def vendored(tmp_path, monkeypatch):
+    """Import some source under another name, inside a package."""
+
+    def load(source):
+        (tmp_path / "app").mkdir()
+        (tmp_path / "app/odds.py").write_text(source, encoding="utf-8")
+        monkeypatch.syspath_prepend(tmp_path)
+        return importlib.import_module("app.odds")
+
+    yield load
+    for name in ("app", "app.odds"):
+        sys.modules.pop(name, None)
+
+
+def test_the_file_is_plain_and_the_same_every_time():
+    source = single_file()
+    nodes = list(ast.walk(ast.parse(source)))
+    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    imported |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
+    assert not {"exec", "eval"} & {node.id for node in nodes if isinstance(node, ast.Name)}
+    assert source == single_file()
+    assert source.startswith(f"# bayes_pure {bayes_pure.__version__}")
+    assert "# Floats are worked as fractions too" in source
+
+
+@pytest.mark.parametrize(
+    "name", ["bayes", "TextClassifier", "NaiveBayes", "ABTest", "Beta", "ThompsonSampler", "calibrate"]
+)
+def test_a_part_stands_alone(vendored, name):
+    module = vendored(single_file([name]))
+    assert name in module.__all__
+    assert not {"draw", "BayesianRegression"} & set(vars(module))
+    assert doctest.testmod(module).failed == 0
+
+
+def test_models_pass_between_the_package_and_the_file(vendored, emails):
+    theirs, ours = vendored(single_file(["TextClassifier"])).TextClassifier, bayes_pure.TextClassifier
+    assert theirs.from_json(ours().fit(*emails).to_json()) == theirs().fit(*emails)
+    assert ours.from_json(theirs().fit(*emails).to_json()) == ours().fit(*emails)
+
+
+def test_a_name_defined_twice_is_an_error(tmp_path):
+    package = shutil.copytree(PACKAGE, tmp_path / "copy")
+    (package / "_theorem/extra.py").write_text("def brief(): ...\n")
+    with pytest.raises(bayes_pure.BayesError, match="brief is defined in both"):
+        single_file(package=package)
