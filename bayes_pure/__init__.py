@@ -1,6 +1,26 @@
 """Bayes' theorem, naive Bayes and conjugate priors in pure Python.
 
 Whole numbers, fractions and text such as "2/5" or "99%" give exact answers. Floats give floats.
+
+Bayes' theorem, for a test that is right 99% of the time and an illness of one in a thousand:
+>>> bayes("0.1%", "99%", likelihood_otherwise="1%")
+Fraction(11, 122)
+
+A classifier for text, which `explain` can make show its work:
+>>> TextClassifier().fit(["win cash now", "lunch at noon"], ["spam", "ham"]).predict("Cash!")
+'spam'
+
+A classifier for the rows of a table:
+>>> NaiveBayes().fit([[1.5, "red"], [2.0, "red"], [9.0, "green"]], ["a", "a", "b"]).predict([8.5, None])
+'b'
+
+A prior, updated:
+>>> Beta(2, 2).given(successes=7, failures=3)
+Beta(9, 5)
+
+An A/B test, with no sampling:
+>>> ABTest({"A": (1, 3), "B": (2, 3)}).exact_probability_best()["B"]
+Fraction(53, 70)
 """
 
 from ._classifiers.calibration import Calibrated, calibrate
@@ -20,6 +40,8 @@ from ._decisions.ab_test import ABTest
 from ._decisions.contrast import Contrast
 from ._decisions.thompson import ThompsonSampler
 from ._foundations.errors import BayesError
+from ._pictures.drawing import draw
+from ._pictures.picture import Picture
 from ._theorem.belief import Belief
 from ._theorem.diagnostic import DiagnosticTest, FrequencyTree
 from ._theorem.formula import bayes
@@ -48,6 +70,7 @@ __all__ = [
     "NegativeBinomial",
     "Normal",
     "NormalInverseGamma",
+    "Picture",
     "Report",
     "StudentT",
     "TextClassifier",
@@ -56,6 +79,7 @@ __all__ = [
     "bayes",
     "calibrate",
     "cross_validate",
+    "draw",
     "evaluate",
     "tokenize",
     "tune",

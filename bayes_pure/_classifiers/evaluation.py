@@ -84,12 +84,7 @@ def evaluate(model: Predictor, examples: Any, labels: Any) -> Report:
 
 
 def cross_validate(model: Classifier, examples: Any, labels: Any, *, folds: int = 5, seed: int = 0) -> Report:
-    """Judge a classifier's settings: each stratified fold is predicted by a model of all the others.
-
-    >>> texts, labels = ["win cash now", "lunch at noon"] * 10, ["spam", "ham"] * 10
-    >>> cross_validate(TextClassifier(), texts, labels).accuracy
-    1.0
-    """
+    """Judge a classifier's settings: each stratified fold is predicted by a model of all the others."""
     lessons = read_lessons(model, examples, labels)
     dealt, trained = deal(lessons, folds, seed), model._blank().fit(*lessons)
     return Report([outcome for fold in held_out(trained, dealt) for outcome in outcomes_of(trained, *fold)])

@@ -26,7 +26,10 @@ HAM_BOX = (ENVELOPE + HAM + "\n") * 2
         ("d", {"d/spam.mbox": ENVELOPE + SPAM, "d/ham.mbox": HAM_BOX.replace("\n", "\r\n")}),
         ("spam.mbox ham", {"spam.mbox": ENVELOPE + SPAM, "ham/cur/1:2,S": HAM, "ham/new/2": HAM, "ham/tmp/3": SPAM}),
         ("spam=junk.eml ham=Inbox", {"junk.eml": "\ufeff" + SPAM, "Inbox": HAM_BOX}),
-        ("spam=spam.txt ham=ham.txt", {"spam.txt": "shop café win £5\n", "ham.txt": "ann lunch 喝茶\n\nann lunch 喝茶"}),
+        (
+            "spam=spam.txt ham=ham.txt",
+            {"spam.txt": "shop café win £5\n", "ham.txt": "ann lunch 喝茶\n\nann lunch 喝茶"},
+        ),
     ],
 )
 def test_every_layout_gives_one_model(run, sources, files):
