@@ -63,4 +63,4 @@ def illustrated(thing: Any) -> str | None:
 
 # The maths knows nothing of drawing, so that a vendored file can leave it out.
 for drawable in (Belief, BayesTable, Tree, Explanation, ABTest, Scalar):
-    drawable._repr_html_ = illustrated  # type: ignore[assignment, union-attr]
+    drawable._repr_html_ = illustrated  # type: ignore[method-assign, union-attr]
