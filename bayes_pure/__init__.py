@@ -48,6 +48,7 @@ from ._theorem.formula import bayes
 from ._theorem.working import BayesTable, Tree
 
 __version__ = "0.1.0"
+BayesError.__module__ = __name__  # So that a traceback shows the name to import.
 
 __all__ = [
     "ABTest",

@@ -44,6 +44,6 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def emails():
     """The textbook's eight emails and their labels."""
-    lines = (Path(__file__).parent.parent / "docs/emails.tsv").read_text(encoding="utf-8").splitlines()
+    lines = (Path(__file__).parent.parent / "docs/examples/emails.tsv").read_text(encoding="utf-8").splitlines()
     labels, texts = zip(*(line.split("\t") for line in lines[1:]))
     return list(texts), list(labels)

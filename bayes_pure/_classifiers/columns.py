@@ -29,6 +29,7 @@ class Column:
 
     def __init__(self, name: Label, declared: str | None) -> None:
         self.name, self.declared = name, declared
+        self.title = name if isinstance(name, str) else f"column {name}"
         self.words: dict[str, dict[Label, Count]] = {}
         # For each class: the cells, their sum, their sum of squares, and how many are not 0 or 1.
         self.sums: dict[Label, list[Any]] = {}
@@ -199,7 +200,7 @@ class Column:
 
     def clues(self, cell: Any, scoring: Scoring) -> tuple[list[Clue], list[str]]:
         """Return the exact evidence in a cell, and a name for what was never seen."""
-        name, labels = f"{self.name} = {self.read(cell)}", scoring.labels
+        name, labels = f"{self.title} = {self.read(cell)}", scoring.labels
         if (value := self._known(cell)) is None:
             return [], [] if self.read(cell) is None else [name]
         if chances := self._chances(value, scoring):
@@ -238,6 +239,6 @@ class Column:
         """Yield a name and a value for each thing that this column may tell about a class."""
         if self.kind == "gaussian":
             means = {float(Fraction(total, n * self.unit)) for n, total, _, _ in self.sums.values()}
-            return ((f"{self.name} near {mean:.4g}", mean) for mean in means)
+            return ((f"{self.title} near {mean:.4g}", mean) for mean in means)
         values: Any = self.words or ([1] if self.declared == "count" else [0, 1])
-        return ((f"{self.name} = {value}", value) for value in values)
+        return ((f"{self.title} = {value}", value) for value in values)

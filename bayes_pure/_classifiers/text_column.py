@@ -49,8 +49,8 @@ class TextColumn(Column):
     def clues(self, cell: Any, scoring: Scoring) -> tuple[list[Clue], list[str]]:
         tokens = self._tokens(cell)
         found = token_clues(self._exact, scoring.labels, tokens) if self.tally.spread else []
-        unseen = [f"{self.name}: {token}" for token in sorted(tokens) if token not in self.tally.spread]
-        return [Clue(f"{self.name}: {clue.name}", clue.products) for clue in found], unseen
+        unseen = [f"{self.title}: {token}" for token in sorted(tokens) if token not in self.tally.spread]
+        return [Clue(f"{self.title}: {clue.name}", clue.products) for clue in found], unseen
 
     def logs(self, cell: Any, scoring: Scoring) -> tuple[list[float], int] | None:
         if not (tokens := self._tokens(cell)) or not self.tally.spread:
@@ -60,4 +60,4 @@ class TextColumn(Column):
         return scorer.logs(tokens)
 
     def examples(self) -> Iterable[tuple[str, Any]]:
-        return ((f"{self.name}: {token}", token) for token in self.tally.spread)
+        return ((f"{self.title}: {token}", token) for token in self.tally.spread)

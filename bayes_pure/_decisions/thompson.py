@@ -130,7 +130,7 @@ class ThompsonSampler(Saved):
 
     def __repr__(self) -> str:
         trials = sum(total for _, total in self._counts.values())
-        return f"<ThompsonSampler of {len(self._counts):,} arms after {trials} trials>"
+        return f"<ThompsonSampler: arms={len(self._counts)}, trials={trials}>"
 
     def _to_data(self) -> dict[str, Any]:
         arms = [

@@ -12,7 +12,7 @@ import pytest
 from bayes_pure import Calibrated, TextClassifier
 
 ROOT = Path(__file__).parents[2]
-EMAILS = ROOT / "docs/emails.tsv"
+EMAILS = ROOT / "docs/examples/emails.tsv"
 TEXTBOOK = ["--train", EMAILS, "--event-model", "presence", "--alpha", "0"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 

@@ -1,0 +1,94 @@
+site_name: bayes_pure
+site_description: A short course on Bayes' theorem, naive Bayes and conjugate priors, in pure Python
+exclude_docs: |
+  /tools/
+  __pycache__/
+hooks: [docs/tools/hooks.py]
+watch: [bayes_pure]
+
+extra:
+  generator: false
+  # The folder that the Run button loads Pyodide from.
+  pyodide: !ENV [PYODIDE_URL, "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"]
+
+theme:
+  name: material
+  font: false
+  favicon: assets/logo.svg
+  icon: {logo: material/chart-bell-curve}
+  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  palette:
+    - {media: "(prefers-color-scheme: light)", scheme: default, primary: indigo,
+       toggle: {icon: material/weather-night, name: Use the dark theme}}
+    - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: indigo,
+       toggle: {icon: material/weather-sunny, name: Use the light theme}}
+extra_css: [assets/site.css]
+extra_javascript:
+  - {path: assets/run.js, type: module}
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - pymdownx.arithmatex: {generic: true}
+  - pymdownx.details
+  - pymdownx.highlight: {pygments_lang_class: true}
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            filters: ["!^_"]
+            inherited_members: true
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_labels: false
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            docstring_section_style: list
+
+validation: {omitted_files: warn, anchors: warn, unrecognized_links: warn}
+
+nav:
+  - Home: index.md
+  - Course:
+      - lessons/1-who-walked-past.md
+      - lessons/2-a-positive-test.md
+      - lessons/3-easy-money.md
+      - lessons/4-from-scratch.md
+      - lessons/5-mle-and-map.md
+      - lessons/6-conjugate-priors.md
+      - lessons/7-three-uses.md
+      - lessons/exercises.md
+  - Guides:
+      - guides/text.md
+      - guides/mail.md
+      - guides/scripts.md
+      - guides/tables.md
+      - guides/calibration.md
+      - guides/priors.md
+      - guides/regression.md
+      - guides/ab-tests.md
+      - guides/thompson.md
+      - guides/pictures.md
+      - guides/vendoring.md
+      - guides/scikit-learn.md
+      - guides/dask.md
+  - Reference:
+      - reference/theorem.md
+      - reference/classifiers.md
+      - reference/distributions.md
+      - reference/decisions.md
+      - reference/command-line.md
+      - reference/files.md
+      - reference/model-format.md
+      - reference/limits.md
+      - reference/benchmarks.md
+      - reference/development.md
+      - reference/changelog.md
