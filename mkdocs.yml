@@ -16,7 +16,7 @@ theme:
   font: false
   favicon: assets/logo.svg
   icon: {logo: material/chart-bell-curve}
-  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight, toc.integrate]
   palette:
     - {media: "(prefers-color-scheme: light)", scheme: default, primary: indigo,
        toggle: {icon: material/weather-night, name: Use the dark theme}}
@@ -45,7 +45,6 @@ plugins:
             inherited_members: true
             members_order: source
             merge_init_into_class: true
-            separate_signature: true
             show_bases: false
             show_labels: false
             show_root_heading: true
