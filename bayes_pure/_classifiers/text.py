@@ -1,25 +1,23 @@
 """Naive Bayes for text."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import pairwise, repeat
+from itertools import chain, repeat
 from typing import Any
 
 from .._foundations.counts import Count
 from .._foundations.errors import BayesError, brief, choices
 from .._foundations.labels import Label
 from .._foundations.numbers import NumberLike
-from .._foundations.sequences import read_many
+from .._foundations.sequences import batches, read_many
 from .classifier import Classifier, most_telling_of
 from .event_models import EVENT_MODELS
 from .explanation import Clue
 from .products import log_product
 from .tally import Tally
 from .token_scores import TokenScorer, gain_memo, token_clues
-from .tokens import TOKENIZER_NAME, tokenize
-
-PAIRED_TOKENS = 60  # Pairs from a text's opening predict as well as pairs from all of it, at a bounded cost.
+from .tokens import TOKENIZER_NAME, read_document, tokenize, tokenize_many, with_pairs
 
 
 class TextClassifier(Classifier):
@@ -57,7 +55,9 @@ class TextClassifier(Classifier):
         super().__init__(alpha, prior, event_model=event_model, pairs=pairs, tokenizer=self._tokenizer)
         if event_model == "complement" and not self._settings["alpha"]:
             raise BayesError("the complement model divides by its likelihoods, so alpha must be above 0")
-        self._tally, self._pairs, self._repeats = Tally(), pairs, kind.repeats
+        self._tally, self._repeats = Tally(), kind.repeats
+        collect: Callable[[list[str]], Collection[str]] = list if kind.repeats else set
+        self._counted = (lambda tokens: collect(with_pairs(tokens))) if pairs else collect
         self._exact, self._float = (kind(self._tally, read(self._settings["alpha"])) for read in (Fraction, float))
         self._gains = gain_memo(self._float)
 
@@ -92,26 +92,25 @@ class TextClassifier(Classifier):
         return telling
 
     def _tokens(self, text: str) -> Collection[str]:
-        if not isinstance(text, str):
-            several = isinstance(text, Collection) and not isinstance(text, bytes)
-            hint = "; for several, use predict_many or learn_many" if several else ""
-            raise TypeError(f"a text must be a str, not {brief(text)}{hint}")
         if self._tokenizer is None:
             tokens = tokenize(text)
         else:
-            tokens = list(found := self._tokenizer(text))
+            tokens = list(found := self._tokenizer(read_document(text)))
             if isinstance(found, str) or not all(map(isinstance, tokens, repeat(str))):
                 raise TypeError(f"the tokenizer must return a list of str, not {brief(found)}")
-        if self._pairs:
-            tokens += map(" ".join, pairwise(tokens[:PAIRED_TOKENS]))
-        return tokens if self._repeats else set(tokens)
+        return self._counted(tokens)
+
+    def _tokens_of_many(self, texts: list[str]) -> Iterable[Collection[str]]:
+        if self._tokenizer or len(texts) == 1:
+            return map(self._tokens, texts)
+        return map(self._counted, chain.from_iterable(map(tokenize_many, batches(texts, 32))))
 
     def _examples(self, examples: Any) -> Iterable[Any]:
         return read_many(examples, "texts")
 
     def _count(self, examples: list[Any], label: Label, weight: Count) -> None:
         if weight == 1:
-            self._tally.count(label, map(self._tokens, examples))
+            self._tally.count(label, self._tokens_of_many(examples))
         else:
             for text in examples:
                 self._tally.add(label, zip(self._tokens(text), repeat(weight)), weight)
@@ -152,6 +151,14 @@ class TextClassifier(Classifier):
             elif (index := scorer.clear_winner(self._tokens(example))) is not None:
                 return self.labels[index]  # type: ignore[no-any-return]
         return super()._winner(example)
+
+    def _winners(self, examples: Iterable[str]) -> Iterator[Label]:
+        for texts in batches(examples, 64):
+            if self._scorer and self._scorer.narrow:
+                indexes = map(self._scorer.clear_winner, self._tokens_of_many(texts))
+                yield from [self._winner(text) if n is None else self.labels[n] for text, n in zip(texts, indexes)]
+            else:
+                yield from map(self._winner, texts)
 
     def _settings_data(self) -> dict[str, Any]:
         return {**super()._settings_data(), "tokenizer": "custom" if self._tokenizer else TOKENIZER_NAME}

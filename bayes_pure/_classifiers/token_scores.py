@@ -107,7 +107,7 @@ class TokenScorer:
             # The leader starts at 2**30. A class too far behind for any tokens to help it starts at 0.
             self.start = lanes.pack(int(max(0, (start - top) * 2**12 + 2**30)) for start in self.starts)
             self.top_bits = lanes.ones << 31
-            self.narrow = self._fill(lanes, lanes.pack(int((s - least) * 2**12) for s in self.steps), 32)
+            self.narrow = self._fill(lanes, lanes.pack(int((s - least) * 2**12) + 1 for s in self.steps), 32)
 
     def _look_up(self, tokens: Collection[str]) -> tuple[list[int], int]:
         known = list(filter(self.model.tally.spread.__contains__, tokens))
@@ -128,18 +128,19 @@ class TokenScorer:
         # In every event model a gain is below this bound, so a text's lanes grow by less than 2**18.
         bound = 2 * math.log(2 + max(self.model.tally.totals.values()) * len(self.counts) / self.model.alpha)
         self.most_tokens = 2**18 / (bound + max(self.steps) - min(self.steps))
-        contexts, table = self.contexts, lanes.table
-        shared = {token: base for token, classes in self.model.tally.spread.items() if classes > 1}
+        # A row starts as the number of classes that use its token, which is less than `base`.
+        contexts, table = self.contexts, dict.copy(self.model.tally.spread)
         for lane, (counts, gains) in enumerate(zip(self.counts, self.gains)):
             shift = lane * lanes.width
             alone: dict[Count, int] = {}  # Most tokens are in one class only. Equal counts then share a row.
             for token, count in counts.items():
-                if token in shared:
-                    shared[token] += gains[contexts[token]][count] >> dropped_bits << shift
-                elif count in alone:
+                if (row := table[token]) == 1 and count in alone:
                     table[token] = alone[count]
-                else:
-                    table[token] = alone[count] = base + (gains[contexts[token]][count] >> dropped_bits << shift)
-        table.update(shared)
+                    continue
+                gain = gains[contexts[token]][count] >> dropped_bits << shift
+                table[token] = (row if row >= base else base) + gain
+                if row == 1:
+                    alone[count] = table[token]
+        lanes.table = table
         self.lookups = 0
         return lanes

@@ -32,7 +32,7 @@ def tune(model: ClassifierT, examples: Any, labels: Any, *, seed: int = 0) -> Cl
     teams: defaultdict[object, list[int]] = defaultdict(list)
     for n, entrant in entrants.items():
         is_text = isinstance(entrant, TextClassifier)
-        teams[(entrant._pairs, entrant._repeats) if is_text else repr(entrant.settings["columns"])].append(n)
+        teams[(entrant.settings["pairs"], entrant._repeats) if is_text else repr(entrant.settings["columns"])].append(n)
     trained = {team: entrants[members[0]]._blank().fit(*lessons) for team, members in teams.items()}
     turns = {team: held_out(trained[team], folds) for team in teams}
     mistakes: dict[int, set[tuple[int, int]]] = {n: set() for n in entrants}
@@ -58,7 +58,7 @@ def sharing(trained: Any, entrants: list[Any], examples: list[Any]) -> Iterator[
         rival._documents, rival.labels = trained._documents, trained.labels
         if tokens:
             rival._tally = rival._exact.tally = rival._float.tally = trained._tally
-            rival._tokens = tokens.__getitem__
+            rival._tokens, rival._tokenizer = tokens.__getitem__, True
         else:
             rival._columns = trained._columns
         yield rival

@@ -1,6 +1,7 @@
 """Reading lists, and whatever stands in for one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from .errors import brief
@@ -12,3 +13,9 @@ def read_many(values: Any, name: str) -> Iterable[Any]:
     if lone or hasattr(values, "columns"):
         raise TypeError(f"{name} must be a list or one column, not {brief(values)}")
     return values.tolist() if hasattr(values, "tolist") else values  # type: ignore[no-any-return]
+
+
+def batches(values: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    source = iter(values)
+    while batch := list(islice(source, size)):
+        yield batch

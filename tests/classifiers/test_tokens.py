@@ -47,3 +47,8 @@ def test_the_fast_paths_follow_the_definition(text):
 def test_the_characters_that_are_passed_over_need_no_folding():
     passed_over = re.findall(f"[{INSIDE.FOLDED}]", "".join(map(chr, range(0x10000))))
     assert [c for c in passed_over if INSIDE.fold(c) != c] == []
+
+
+@given(st.lists(st.text(max_size=60) | st.text("aZ $e\u0301\x1c茶，ｶﾞ👍\u200d", max_size=10), max_size=6))
+def test_texts_that_are_folded_together_stay_apart(texts):
+    assert list(INSIDE.tokenize_many(texts)) == list(map(plain_tokenize, texts))
