@@ -4,6 +4,8 @@ import csv
 import gzip
 import json
 import os
+import random
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,9 +46,33 @@ def text_sets():
 def adult():
     """Read Adult as dicts of ints and strings, with None in the gaps."""
     with gzip.open(folder() / "tables/adult.csv.gz", "rt", encoding="utf-8") as file:
-        rows = [
-            {name: None if cell == "?" else int(cell) if cell.isdigit() else cell for name, cell in row.items()}
-            for row in csv.DictReader(file)
-        ]
+        rows = [{name: read_cell(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
     labels = [row.pop("income") for row in rows]
     return Split("adult", rows[:32561], labels[:32561], rows[32561:], labels[32561:])
+
+
+def small_table(name, label):
+    """Read a table whose every fifth row is the test, with None in the gaps."""
+    with open(folder() / f"tables/{name}.csv", encoding="utf-8") as file:
+        rows = [{name: read_cell(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
+    train, test = [row for n, row in enumerate(rows) if n % 5], rows[::5]
+    return Split(name, train, [row.pop(label) for row in train], test, [row.pop(label) for row in test])
+
+
+def read_cell(cell):
+    if cell in ("?", "NA"):
+        return None
+    return int(cell) if cell.isdigit() else float(cell) if cell.replace(".", "", 1).isdigit() else cell
+
+
+def made_up(documents, classes):
+    """Make texts of 30 words by Zipf's law, each class with favourites of its own. A fifth are the test."""
+    rng, words = random.Random(1), [f"w{n:x}" for n in range(200_000)]
+    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    labels = [rng.randrange(classes) for _ in range(documents)]
+    texts = [
+        " ".join(rng.choices(words, cum_weights=weights, k=26) + rng.choices(words[100 + 20 * c : 160 + 20 * c], k=4))
+        for c in labels
+    ]
+    cut = documents // 5
+    return Split(f"{documents:,} texts, {classes} classes", texts[cut:], labels[cut:], texts[:cut], labels[:cut])

@@ -16,12 +16,12 @@ def vectorizer(name, **options):
     return CountVectorizer(**by_character, **options)
 
 
-def peer(split):
-    return make_pipeline(vectorizer(split.name), MultinomialNB()).fit(split.train, split.train_labels)
+def peer(split, estimator=MultinomialNB):
+    return make_pipeline(vectorizer(split.name), estimator()).fit(split.train, split.train_labels)
 
 
-def ours(split):
-    return bayes_pure.TextClassifier().fit(split.train, split.train_labels)
+def ours(split, **settings):
+    return bayes_pure.TextClassifier(**settings).fit(split.train, split.train_labels)
 
 
 def measure(split):

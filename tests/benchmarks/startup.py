@@ -1,0 +1,80 @@
+"""A new process that loads the SMS model and classifies one message, and the size of the single file."""
+
+import compileall
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from data import folder, text_set
+from text import ours, peer
+from timing import duration, print_table, side_by_side, times
+
+from bayes_pure._cli.amalgamate import PACKAGE, single_file
+
+# Linux counts a child's peak from its parent's size, so each process reads its own.
+PEAK = "\nprint(*[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line])"
+CLASSIFY = "from {} import TextClassifier; print(TextClassifier.load('sms.json').predict('Win a prize'))"
+COMMAND = "from bayes_pure._cli.main import main; main({})"
+THEIR_TRAINING = """
+import pickle, pandas
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+table = pandas.read_csv({!r}, sep='\\t', header=None, quoting=3)
+pickle.dump(make_pipeline(CountVectorizer(), MultinomialNB()).fit(table[1], table[0]), open('new.pickle', 'wb'))
+"""
+
+
+def peak_memory(home, script):
+    settings = {**os.environ, "PYTHONPATH": str(PACKAGE.parent)}
+    done = subprocess.run(
+        [sys.executable, "-c", script + PEAK], cwd=home, env=settings, capture_output=True, check=True
+    )
+    return int(done.stdout.split()[-1]) / 1024
+
+
+def race(home, title, scripts):
+    """Time each script. The last is the peer's."""
+    jobs = [partial(peak_memory, home, script) for script in scripts.values()]
+    spent = side_by_side(*jobs, rounds=10)
+    rows = [[name, duration(s), times(spent[-1] / s), f"{job():.0f} MB"] for name, job, s in zip(scripts, jobs, spent)]
+    print_table([title, "time", "speed", "peak memory"], rows)
+
+
+def main(home):
+    sms, source = text_set("sms_spam"), str(folder().resolve() / "as-saved/SMSSpamCollection")
+    ours(sms).save(home / "sms.json")
+    (home / "sms.pickle").write_bytes(pickle.dumps(peer(sms)))
+    (home / "whole.py").write_text(single_file(), encoding="utf-8")
+    (home / "part.py").write_text(single_file(["TextClassifier"]), encoding="utf-8")
+    for place in (home, PACKAGE):
+        compileall.compile_dir(place, quiet=1)
+    classifying = {
+        "the package": CLASSIFY.format("bayes_pure"),
+        "the single file": CLASSIFY.format("whole"),
+        "`--only TextClassifier`": CLASSIFY.format("part"),
+        "`bayes-pure predict`": COMMAND.format(["predict", "sms.json", "Win a prize"]),
+        "scikit-learn and a pickle": "import pickle; print(pickle.load(open('sms.pickle', 'rb')).predict(['Win a prize']))",
+    }
+    race(home, "import, load, classify", classifying)
+    training = {
+        "`bayes-pure train`, which calibrates too": COMMAND.format(["train", source, "-o", "new.json"]),
+        "pandas and scikit-learn": THEIR_TRAINING.format(source),
+    }
+    race(home, "read the SMS file, train, save", training)
+    parts = {
+        " ".join(names) or "everything": single_file(names) for names in (["bayes"], ["TextClassifier"], ["ABTest"], [])
+    }
+    sizes = [
+        [name, f"{len(text.splitlines()):,}", f"{len(text.encode()) / 1000:.0f} kB"] for name, text in parts.items()
+    ]
+    print_table(["single file", "lines", "size"], sizes)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
