@@ -1,7 +1,8 @@
 """Reading rows and their cells, as lists, dicts, NumPy and pandas hand them over."""
 
+import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -11,6 +12,7 @@ from .._foundations.sequences import read_many
 
 Cell = str | int | float | None  # A word, a number or a gap.
 DECIMAL_TEXT = re.compile(r"([-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?) ?(%?)")
+PLAIN_NUMBERS = frozenset([int, float])
 ONE_ROW = "for several rows, use predict_many or learn_many"
 
 
@@ -28,6 +30,16 @@ def read_cell(cell: Any, column: object, as_word: bool = False) -> Cell:
     if not -1e300 < cell < 1e300:
         raise BayesError(f"column {brief(column)} holds {brief(cell)}; numbers must be below 1e300 in size")
     return str(int(cell) if cell % 1 == 0 else cell) if as_word else cell
+
+
+def are_numbers(cells: Sequence[Any]) -> bool:
+    """Are these all numbers that `read_cell` would leave as they are?"""
+    if not cells or not PLAIN_NUMBERS.issuperset(map(type, cells)):
+        return False
+    try:
+        return math.hypot(*cells) < 1e300  # False with a NaN among them, too.
+    except OverflowError:
+        return False
 
 
 def plain_cell(cell: Any, column: object) -> Cell:

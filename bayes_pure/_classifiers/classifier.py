@@ -248,7 +248,8 @@ class Classifier(Predictor):
 
 def is_clear(logs: Sequence[float], clues: int) -> bool:
     """Is the best score ahead by far more than rounding, and not so vast that small terms were lost?"""
-    *_, second, top = -math.inf, *sorted(logs)
+    ranked = sorted(logs)
+    top, second = ranked[-1], ranked[-2] if len(ranked) > 1 else -math.inf
     return top - second > 1e-9 * (1 + clues + abs(top)) and abs(top) < 1e5 * (1 + clues)
 
 

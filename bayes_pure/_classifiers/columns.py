@@ -1,19 +1,23 @@
 """A column of a table: its counts by class, and the likelihoods that follow from them."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from operator import truediv
+from itertools import repeat
+from operator import itemgetter, mul, truediv
 from typing import Any, NamedTuple
 
 from .._foundations.counts import Count, read_count, write_count
 from .._foundations.errors import BayesError, brief
 from .._foundations.labels import Label
-from .._foundations.numbers import log_of, read_number
-from .cells import Cell, read_cell
+from .._foundations.numbers import log_of, read_number, whole_numbers
+from .cells import PLAIN_NUMBERS, Cell, are_numbers, read_cell
 from .explanation import Clue
 
 VARIANCE_FLOOR = 10**9  # Each class's variance gains 1 / this of the column's own.
+NOT_BITS = itemgetter(3)  # Of a class's sums: how many cells are not 0 or 1.
+Logs = tuple[list[float], int] | None  # A log for each class, and the number of clues.
 
 
 class Scoring(NamedTuple):
@@ -34,19 +38,28 @@ class Column:
         # For each class: the cells, their sum, their sum of squares, and how many are not 0 or 1.
         self.sums: dict[Label, list[Any]] = {}
         self.unit = 1  # Sums are in whole numbers of 1/unit, a power of two, so floats add up exactly.
-        self.derived: Any = None  # Dropped whenever the model changes.
+        self.any_number = declared in (None, "gaussian")
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop what was derived from the counts."""
+        self.known_logs: dict[Any, Logs] = {}  # Of words, or of 0 and 1.
+        self.is_gaussian = False  # Set once that is known, to spare asking for every cell.
+        self.derived: Any = None
 
     @property
     def kind(self) -> str | None:
         if self.declared or not self.sums:
             return self.declared
-        return "categorical" if self.words else "gaussian" if any(s[3] for s in self.sums.values()) else "bernoulli"
+        return "categorical" if self.words else "gaussian" if any(map(NOT_BITS, self.sums.values())) else "bernoulli"
 
     # Learning.
 
     def read(self, cell: Any) -> Cell:
         if type(cell) is str and cell in self.words:
             return cell
+        if type(cell) in PLAIN_NUMBERS and self.any_number and -1e300 < cell < 1e300:
+            return cell  # type: ignore[no-any-return]
         value = read_cell(cell, self.name, self.declared in ("categorical", "text"))
         if value is None or self.declared in (None, "categorical", "text"):
             return value
@@ -86,11 +99,29 @@ class Column:
         if top and top != self.unit:
             sums[3] += times
 
-    def add_all(self, label: Label, cells: Iterable[tuple[Any, Count]]) -> None:
-        for cell, times in cells:
+    def add_all(self, label: Label, cells: Sequence[Any], weight: Count) -> None:
+        """Count many cells, which are hashable. Plain numbers are summed in C, and other cells go by value."""
+        if self.any_number and not self.words and are_numbers(numbers := [cell for cell in cells if cell is not None]):
+            self.check_fits(None)
+            wholes, unit = whole_numbers(numbers)
+            sums = (
+                len(wholes),
+                sum(wholes),
+                sum(map(mul, wholes, wholes)),
+                len(wholes) - wholes.count(0) - wholes.count(unit),
+            )
+            self._add_sums(label, sums, unit, weight)
+            return
+        for cell, times in Counter(cells).items():
             if (value := self.read(cell)) is not None:
                 self.check_fits(value if type(value) is str else None)
-                self.add(label, value, times)
+                self.add(label, value, times * weight)
+
+    def _add_sums(self, label: Label, theirs: Sequence[Any], unit: int, times: Count) -> None:
+        self._rescale(max(self.unit, unit))
+        mine, factor = self.sums.pop(label, [0, 0, 0, 0]), self.unit // unit
+        if any(sums := [a + times * b * f for a, b, f in zip(mine, theirs, (1, factor, factor**2, 1))]):
+            self.sums[label] = sums
 
     def _rescale(self, unit: int) -> None:
         factor, self.unit = unit // self.unit, unit
@@ -98,12 +129,8 @@ class Column:
             sums[1:3] = sums[1] * factor, sums[2] * factor**2
 
     def absorb(self, other: Any, sign: int) -> None:
-        self._rescale(max(self.unit, other.unit))
-        factor = self.unit // other.unit
-        for label, theirs in other.sums.items():
-            mine = self.sums.pop(label, [0, 0, 0, 0])
-            if any(sums := [a + sign * b * f for a, b, f in zip(mine, theirs, (1, factor, factor**2, 1))]):
-                self.sums[label] = sums
+        for label, sums in other.sums.items():
+            self._add_sums(label, sums, other.unit, sign)
         for word, changes in other.words.items():
             counts = self.words.pop(word, {})
             counts.update({label: counts.get(label, 0) + sign * n for label, n in changes.items()})
@@ -181,12 +208,12 @@ class Column:
         origin, variance = int(float(total / (n * unit))), divide(spread, (n * unit) ** 2)
         for label in labels:
             n, total, squares, _ = self.sums.get(label) or pooled
-            own = divide(n * squares - total * total, (n * unit) ** 2)
+            own = divide(n * squares - total * total, (size := n * unit) * size)
             if n <= 1 and not own:  # One row says nothing of its class's spread, so borrow the others'.
                 several = [s for s in self.sums.values() if s[0] > 1]
                 within = sum(divide(k * q - s * s, k * unit**2) for k, s, q, _ in several)
                 own = divide(within, sum(s[0] for s in several)) if within else variance
-            bells.append((divide(total - origin * n * unit, n * unit), own + variance / VARIANCE_FLOOR))
+            bells.append((divide(total - origin * size, size), own + variance / VARIANCE_FLOOR))
         return origin, bells
 
     def _known(self, cell: Any) -> Any:
@@ -214,23 +241,40 @@ class Column:
             ]
         return [Clue(name, dict(zip(labels, products)))] if products else [], []
 
-    def logs(self, cell: Any, scoring: Scoring) -> tuple[list[float], int] | None:
+    def logs(self, cell: Any, scoring: Scoring) -> Logs:
         """Return the logs of `clues`, less any constant, and their number. NaN asks for the exact route."""
-        if (value := self._known(cell)) is None:
-            return None
-        if chances := self._chances(value, scoring):
-            if self.declared == "count":
-                return ([value * log_of(chance) for chance in chances], 1) if value else None
-            return list(map(math.log if scoring.alpha else log_of, chances)), 1
-        origin, bells = self.derived = self.derived or self._float_bells(scoring.labels)
-        value -= origin
-        return ([peak - (value - mean) * (value - mean) * fall for mean, fall, peak in bells], 1) if bells else None
+        if not (self.is_gaussian and type(cell) in PLAIN_NUMBERS and -1e300 < cell < 1e300):
+            if type(cell) in (str, int, bool) and cell in self.known_logs:
+                return self.known_logs[cell]
+            if (cell := self._known(cell)) is None:
+                return None
+            if not (gaussian := self.kind == "gaussian") and (chances := self._chances(cell, scoring)):
+                if self.declared == "count":
+                    return ([cell * log_of(chance) for chance in chances], 1) if cell else None
+                return self.known_logs.setdefault(cell, (list(map(math.log if scoring.alpha else log_of, chances)), 1))
+            self.derived = self.derived or self._float_bells(scoring.labels)
+            self.is_gaussian = gaussian
+        origin, bells = self.derived
+        x = float(cell - origin)
+        return ([peak - (x - mean) * (x - mean) * fall for mean, fall, peak in bells], 1) if bells else None
+
+    def logs_by_class(self, cells: Sequence[Any], scoring: Scoring) -> list[Iterable[float]]:
+        """Return `logs` for many hashable cells, scoring each distinct one once."""
+        distinct, nothing = list(set(cells) - {None}), ([0.0] * len(scoring.labels), 0)
+        by_class: Iterable[Sequence[float]] = []
+        if self.kind == "gaussian" and self.sums and are_numbers(distinct):
+            origin, bells = self._float_bells(scoring.labels)
+            xs = [float(cell - origin) for cell in distinct]
+            by_class = [[peak - (x - mean) * (x - mean) * fall for x in xs] for mean, fall, peak in bells]
+        by_class = by_class or zip(*[(self.logs(cell, scoring) or nothing)[0] for cell in distinct], nothing[0])
+        return [map(dict(zip(distinct, logs)).get, cells, repeat(0.0)) for logs in by_class]
 
     def _float_bells(self, labels: Sequence[Label]) -> tuple[int, list[Any]]:
         try:
             origin, bells = self._bells(labels, truediv)
-            if all(variance > 1e-290 + 1e-18 * mean * mean for mean, variance in bells):
-                return origin, [(float(mean), 0.5 / variance, -0.5 * math.log(variance)) for mean, variance in bells]
+            held = [(float(m), 0.5 / v, -0.5 * math.log(v)) for m, v in bells if v > 1e-290 + 1e-18 * m * m]
+            if len(held) == len(bells):
+                return origin, held
         except OverflowError:
             pass
         return 0, [(0, 0, math.nan)] * len(labels)  # Floats cannot hold this column's spread.

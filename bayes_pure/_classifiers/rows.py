@@ -1,16 +1,17 @@
 """Naive Bayes for the rows of a table."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice, repeat
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any
 
 from .._foundations.counts import Count
 from .._foundations.errors import BayesError, brief, choices
 from .._foundations.labels import Label, label_order, read_label
 from .._foundations.numbers import Number, NumberLike
+from .._foundations.sequences import batches
 from .cells import read_row, read_rows
 from .classifier import Classifier, is_clear, most_telling_of
 from .columns import Column, Scoring
@@ -18,6 +19,7 @@ from .explanation import Clue, combine
 from .text_column import TextColumn
 from .tokens import TOKENIZER_NAME
 
+BATCH_ROWS = 4000
 KINDS = ("bernoulli", "categorical", "gaussian", "count", "text")
 
 
@@ -101,20 +103,21 @@ class NaiveBayes(Classifier):
         if self._columns and cells != len(self._columns):
             raise BayesError(f"a row has {cells} cells, not {len(self._columns)}; write None in a gap")
 
-    def _by_column(self, rows: list[Any]) -> dict[Any, Sequence[Any]] | None:
-        """Turn rows of one shape into columns. Return None if they must be read one by one."""
+    def _by_column(self, rows: list[Any]) -> dict[Any, Sequence[Any]]:
+        """Turn rows of one shape into columns of hashable cells. Return none if they must be read one by one."""
         kinds = set(map(type, rows))
-        if kinds == {dict}:
-            names = list(rows[0])
-            if len(set(map(len, rows))) == 1:
-                try:
-                    return {name: list(map(dict.__getitem__, rows, repeat(name))) for name in names}
-                except KeyError:
-                    return None
-        elif kinds <= {list, tuple} and len(set(map(len, rows))) == 1:
-            self._check_positions(len(rows[0]))
-            return dict(enumerate(zip(*rows)))
-        return None
+        if not (kinds == {dict} or kinds <= {list, tuple}) or len(set(map(len, rows))) > 1:
+            return {}
+        names = list(rows[0] if kinds == {dict} else range(len(rows[0])))
+        try:
+            picked = map(itemgetter(*names), rows) if kinds == {dict} else rows
+            cells = tuple(picked if kinds == {dict} and len(names) == 1 else chain.from_iterable(picked))
+            hash(cells)
+        except (KeyError, TypeError):
+            return {}
+        if kinds != {dict}:
+            self._check_positions(len(names))
+        return {name: cells[n :: len(names)] for n, name in enumerate(names)}
 
     def _column(self, name: Any) -> Column:
         if name not in self._columns:
@@ -129,21 +132,21 @@ class NaiveBayes(Classifier):
     # Counting.
 
     def _count(self, examples: list[Any], label: Label, weight: Count) -> None:
-        table = self._by_column(examples) if len(examples) > 1 else None
-        if table is None or not (counted := distinct(table.values())):
-            for row in examples:
-                self._count_row(row, label, weight)
+        if len(examples) == 1:
+            self._count_row(examples[0], label, weight)
             return
-        for name, cells in zip(table, counted):
-            column = self._columns.get(name) or self._new_column(name)
-            self._columns[column.name] = column
-            column.add_all(label, cells.items() if weight == 1 else ((c, n * weight) for c, n in cells.items()))
+        for rows in batches(examples, BATCH_ROWS):
+            for name, cells in (table := self._by_column(rows)).items():
+                column = self._columns.get(name) or self._new_column(name)
+                self._columns.setdefault(column.name, column).add_all(label, cells, weight)
+            for row in [] if table else rows:
+                self._count_row(row, label, weight)
 
     def _count_row(self, row: Any, label: Label, weight: Count) -> None:
         columns, values = self._columns, []
         for name, cell in self._cells(row):
             column = columns.get(name) or self._new_column(name)
-            if (value := column.read(cell)) is not None:
+            if (value := column.read(cell)) is not None and (type(value) is str) is (not column.words):
                 column.check_fits(value if type(value) is str else None)
             values.append((column, value))
         for column, value in values:
@@ -189,7 +192,7 @@ class NaiveBayes(Classifier):
     def _prepared(self) -> tuple[Scoring, list[float]]:
         if not (prepared := self._scorer):
             for column in self._columns.values():
-                column.derived = None
+                column.forget()
             prepared = self._scorer = self._scoring(self._alpha), self._log_priors()
         return prepared
 
@@ -209,21 +212,18 @@ class NaiveBayes(Classifier):
         return list(map(sum, zip(*terms))), clues
 
     def _winners(self, examples: Iterable[Any]) -> Iterator[Label]:
-        """Score each distinct cell of a batch once, and add up class by class."""
+        """Score a batch column by column, and add up class by class."""
         scoring, priors = self._prepared()
-        rows, nothing = iter(examples), ([0.0] * len(priors), 0)
-        while batch := list(islice(rows, 1 + 2**20 // (len(priors) * (len(self._columns) + 1)))):
-            if not (table := self._by_column(batch)) or not (counted := distinct(table.values(), set)):
-                yield from map(self._winner, batch)
+        for rows in batches(examples, 2 + min(BATCH_ROWS, 2**22 // len(priors) // (len(self._columns) + 1))):
+            if not (table := self._by_column(rows)):
+                yield from map(self._winner, rows)
                 continue
-            terms = []
-            for (name, cells), values in zip(table.items(), counted):
-                logs = self._column(name).logs
-                found = {cell: (logs(cell, scoring) or nothing)[0] for cell in values}
-                terms.append(zip(*map(found.__getitem__, cells)))
-            totals = [list(map(sum, zip(*own), repeat(prior))) for prior, own in zip(priors, zip(*terms))]
-            for row, scores in zip(batch, zip(*totals)):
-                yield (self.labels[scores.index(max(scores))] if is_clear(scores, len(table)) else self._winner(row))
+            terms = [self._column(name).logs_by_class(cells, scoring) for name, cells in table.items()]
+            totals = [map(sum, zip(*own), repeat(prior)) for prior, own in zip(priors, zip(*terms))]
+            yield from [
+                self.labels[scores.index(max(scores))] if is_clear(scores, len(table)) else self._winner(row)
+                for row, scores in zip(rows, zip(*totals))
+            ]
 
     # Saving.
 
@@ -252,11 +252,3 @@ class NaiveBayes(Classifier):
         for label in model.labels:
             model._check_counts(label)
         return model
-
-
-def distinct(columns: Iterable[Sequence[Any]], collect: Any = Counter) -> list[Any] | None:
-    """Collect each column's distinct cells, or return None if a cell cannot be hashed."""
-    try:
-        return list(map(collect, columns))
-    except TypeError:
-        return None

@@ -11,7 +11,7 @@ from operator import mul, truediv
 from typing import Any, NamedTuple
 
 from .._foundations.errors import BayesError
-from .._foundations.numbers import Number, bit_size, check_exact_size, log_of
+from .._foundations.numbers import Number, bit_size, check_exact_size, log_of, whole_numbers
 
 
 class CrossProducts(NamedTuple):
@@ -24,16 +24,10 @@ class CrossProducts(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[Any]]) -> CrossProducts:
-        units, columns, exact = [], [], True
-        for column in zip(*rows):
-            exact = exact and float not in map(type, column)
-            ratios, unit = [x.as_integer_ratio() for x in column], 1
-            for bottom in {bottom for _, bottom in ratios}:
-                check_exact_size((unit := math.lcm(unit, bottom)).bit_length() * 100, "use floats")
-            units.append(unit)
-            columns.append([top * (unit // bottom) for top, bottom in ratios])
+        columns, units = zip(*map(whole_numbers, zip(*rows)))
+        exact = not any(float in map(type, row) for row in rows)
         sums = tuple(tuple(sum(map(mul, a, b)) for b in columns[: n + 1]) for n, a in enumerate(columns))
-        return cls(len(rows), tuple(units), sums, exact)
+        return cls(len(rows), units, sums, exact)
 
     def plus(self, other: CrossProducts) -> CrossProducts:
         if not self.size or not other.size:

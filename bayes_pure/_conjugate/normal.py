@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from .._foundations.numbers import Number, NumberLike, check_exact_size, exp_of, log_of
+from .._foundations.numbers import Number, NumberLike, exp_of, log_of, whole_numbers
 from .._foundations.sequences import read_many
 from .bell import MAX_SHAPE
 from .distribution import Scalar, read_parameter, softplus
@@ -110,10 +110,7 @@ def read_sample(observations: Any, like: Number) -> Sample:
     if not values:
         return Sample(0, like, 0 * like)
     if all_exact(like, *values):
-        unit = 1
-        for denominator in {x.denominator for x in values}:
-            check_exact_size((unit := math.lcm(unit, denominator)).bit_length() * len(values) ** 0.5, "use floats")
-        whole, n = [x.numerator * (unit // x.denominator) for x in values], len(values)
+        (whole, unit), n = whole_numbers(values), len(values)
         squares = Fraction(n * sum(x * x for x in whole) - sum(whole) ** 2, n * unit**2)
         return Sample(n, Fraction(sum(whole), n * unit), squares)
     mean = math.fsum(x / len(values) for x in values)

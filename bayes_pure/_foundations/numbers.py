@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from numbers import Rational, Real
+from typing import Any
 
 from .errors import BayesError, brief
 
@@ -69,6 +71,20 @@ def check_exact_size(bits: float, remedy: str) -> None:
     """Refuse an exact result that would take too long, before the work starts."""
     if bits > MAX_EXACT_BITS:
         raise BayesError(f"the exact answer is too large (the limit is {MAX_EXACT_BITS:,} bits); {remedy}")
+
+
+def whole_numbers(numbers: Sequence[Any]) -> tuple[list[int], int]:
+    """Return numbers exactly, as whole numbers of 1/unit, and that unit."""
+    if (kinds := set(map(type, numbers))) == {int}:
+        return list(numbers), 1
+    if kinds == {float} and (sizes := [*filter(None, map(abs, numbers))]) and min(sizes) > 1e-99 * max(1, *sizes):
+        unit = 2 ** max(0, 53 - math.frexp(min(sizes))[1])  # No float here has a bit below the least one's last.
+        spare = math.gcd(unit, *(wholes := list(map(float.__trunc__, map(float(unit).__mul__, numbers)))))
+        return [whole // spare for whole in wholes] if spare > 1 else wholes, unit // spare
+    ratios, unit = [number.as_integer_ratio() for number in numbers], 1
+    for bottom in {bottom for _, bottom in ratios}:
+        check_exact_size((unit := math.lcm(unit, bottom)).bit_length() * 100, "use floats")
+    return [top * (unit // bottom) for top, bottom in ratios], unit
 
 
 def log_of(number: Number) -> float:

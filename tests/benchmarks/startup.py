@@ -19,6 +19,7 @@ from bayes_pure._cli.amalgamate import PACKAGE, single_file
 PEAK = "\nprint(*[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line])"
 CLASSIFY = "from {} import TextClassifier; print(TextClassifier.load('sms.json').predict('Win a prize'))"
 COMMAND = "from bayes_pure._cli.main import main; main({})"
+THEIR_CLASSIFY = "import pickle; print(pickle.load(open('sms.pickle', 'rb')).predict(['Win a prize']))"
 THEIR_TRAINING = """
 import pickle, pandas
 from sklearn.feature_extraction.text import CountVectorizer
@@ -58,7 +59,7 @@ def main(home):
         "the single file": CLASSIFY.format("whole"),
         "`--only TextClassifier`": CLASSIFY.format("part"),
         "`bayes-pure predict`": COMMAND.format(["predict", "sms.json", "Win a prize"]),
-        "scikit-learn and a pickle": "import pickle; print(pickle.load(open('sms.pickle', 'rb')).predict(['Win a prize']))",
+        "scikit-learn and a pickle": THEIR_CLASSIFY,
     }
     race(home, "import, load, classify", classifying)
     training = {

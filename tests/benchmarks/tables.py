@@ -1,6 +1,5 @@
 """NaiveBayes beside pandas + an encoder + scikit-learn, and beside river."""
 
-import math
 from itertools import cycle
 
 import numpy
@@ -40,34 +39,23 @@ def whole_table(split):
     return [split.name, duration(fast), times(slow / fast), *errors]
 
 
-def row_by_row(split):
-    """river has no mixed model, so its Gaussian one takes the numbers and its multinomial one the words."""
-    mine, gaussian, categorical = NaiveBayes(), naive_bayes.GaussianNB(), naive_bayes.MultinomialNB()
-
-    def parts(row):
-        numbers = {name: cell for name, cell in row.items() if isinstance(cell, (int, float))}
-        return numbers, {(name, cell): 1 for name, cell in row.items() if isinstance(cell, str)}
-
-    def their_learn(numbers, words, label):
-        gaussian.learn_one(numbers, label)
-        categorical.learn_one(words, label)
-
-    def their_predict(numbers, words):
-        first, second = gaussian.joint_log_likelihood(numbers), categorical.joint_log_likelihood(words)
-        return max(first, key=lambda label: first[label] + second[label] - math.log(gaussian.p_class(label)))
-
-    def their_step(row, label):
-        their_predict(*(both := parts(row)))
-        their_learn(*both, label)
-
+def row_by_row(split, kind):
+    """river has no mixed model, so both sides get only the numbers, or only the words."""
+    types = str if kind == "words" else (int, float)
+    rows = [{name: cell for name, cell in row.items() if isinstance(cell, types)} for row in split.train]
+    counted = [dict.fromkeys(row.items(), 1) for row in rows] if kind == "words" else rows
+    mine, theirs = NaiveBayes(), naive_bayes.MultinomialNB() if kind == "words" else naive_bayes.GaussianNB()
     jobs = {
-        "learn": (mine.learn, lambda row, label: their_learn(*parts(row), label)),
-        "predict": (lambda row, _: mine.predict(row), lambda row, _: their_predict(*parts(row))),
-        "predict then learn": (lambda row, label: (mine.predict(row), mine.learn(row, label)), their_step),
+        "learn": (mine.learn, theirs.learn_one),
+        "predict": (lambda row, _: mine.predict(row), lambda row, _: theirs.predict_one(row)),
+        "predict then learn": (
+            lambda row, label: (mine.predict(row), mine.learn(row, label)),
+            lambda row, label: (theirs.predict_one(row), theirs.learn_one(row, label)),
+        ),
     }
     for name, (first, second) in jobs.items():
-        a, b = (cycle(zip(split.train, split.train_labels)) for _ in range(2))
-        yield compare(f"{name}, {split.name}", lambda: first(*next(a)), lambda: second(*next(b)), least=0.2)
+        a, b = (cycle(zip(source, split.train_labels)) for source in (rows, counted))
+        yield compare(f"{name}, {split.name}, {kind}", lambda: first(*next(a)), lambda: second(*next(b)), least=0.2)
 
 
 def arrays():
@@ -85,7 +73,10 @@ def arrays():
 def main():
     splits = [adult(), small_table("penguins", "species"), small_table("house_votes_84", "Class")]
     print_table(["table", "our time", "train + predict", "our errors", "tuned", "theirs"], map(whole_table, splits))
-    print_comparisons("one row, against river", [*row_by_row(splits[0]), *row_by_row(splits[1])])
+    print_comparisons(
+        "one row, against river",
+        [*row_by_row(splits[0], "numbers"), *row_by_row(splits[0], "words"), *row_by_row(splits[1], "numbers")],
+    )
     print_comparisons("train + predict, against GaussianNB", arrays())
 
 

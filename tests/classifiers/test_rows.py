@@ -6,6 +6,8 @@ from fractions import Fraction
 from statistics import NormalDist
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bayes_pure import BayesError, NaiveBayes, TextClassifier
 
@@ -143,3 +145,21 @@ def test_impossible_sums_do_not_load(saved):
     data["classes"][0]["columns"][1] = saved
     with pytest.raises(BayesError, match="cannot load"):
         NaiveBayes.from_json(json.dumps(data))
+
+
+def test_a_fraction_in_a_column_of_0_and_1_leaves_later_answers_alone():
+    model = NaiveBayes().fit([[0], [0], [1], [1], [1], [0]], list("aaabbb"))
+    model.posterior([0.5])
+    assert model.posterior([1])["b"] == pytest.approx(3 / 5)
+
+
+cell = st.sampled_from([None, 0, 1, 0.0, 1.0, 2.5, -7, 1e-120, 1e120, 10**30, float("nan"), True, "3"])
+
+
+@given(st.lists(st.tuples(st.tuples(cell | st.floats(-9, 9), st.floats(-9, 9)), st.sampled_from("abc")), min_size=1))
+def test_batches_agree_with_single_rows(pairs):
+    rows, streamed = [row for row, _ in pairs], NaiveBayes()
+    for row, label in pairs:
+        streamed.learn(row, label)
+    assert (model := NaiveBayes().fit(*zip(*pairs))) == streamed
+    assert model.predict_many(rows) == list(map(streamed.predict, rows))
