@@ -14,7 +14,7 @@ from .._theorem.belief import Belief
 from .examples import grouped
 from .explanation import Clue, Explanation, combine
 from .predictor import Predictor
-from .products import Product, exact_product, exact_size, largest_product, log_product, quotient
+from .products import IMPOSSIBLE, Product, exact_product, exact_size, log_product, over_largest
 
 ClassifierT = TypeVar("ClassifierT", bound="Classifier")
 
@@ -164,17 +164,23 @@ class Classifier(Predictor):
 
     def exact_posterior(self, example: Any) -> Belief:
         """Return each label's probability, in fractions."""
-        ratios = self._ratios(self._clues(example)[0])[0]
-        if (size := sum(map(exact_size, ratios))) == math.inf:
+        return self._exact_posterior(self._products(self._clues(example)[0]))
+
+    def _exact_posterior(self, products: list[Product]) -> Belief:
+        if (size := sum(map(exact_size, products))) > 100_000:  # What the classes share may cancel.
+            size = sum(map(exact_size, products := over_largest(products)[0]))
+        if size == math.inf:
             raise BayesError("a Gaussian column or a fractional count gives no fraction; use posterior()")
         check_exact_size(size, "use posterior() for floats")
-        return Belief(dict(zip(self.labels, map(exact_product, ratios))))
+        if not any(weights := list(map(exact_product, products))):
+            raise BayesError(IMPOSSIBLE)
+        return Belief(dict(zip(self.labels, weights)))
 
     def explain(self, example: Any) -> Explanation:
         """Return the working: the prior, each clue's factor, strongest first, and the posterior."""
         (clues, ignored), (logs, _) = self._clues(example), self._logs(example)
-        short = len(clues) * len(logs) < 200 and sum(map(exact_size, self._products(clues))) < 10_000
-        posterior = self.exact_posterior(example) if short else Belief._from_logs(self.labels, logs)
+        short = len(clues) * len(logs) < 200 and sum(map(exact_size, products := self._products(clues))) < 10_000
+        posterior = self._exact_posterior(products) if short else Belief._from_logs(self.labels, logs)
         ranked = sorted(self.labels, key=dict(zip(self.labels, logs)).__getitem__, reverse=True)
         return Explanation(self.prior, clues, ignored, posterior, ranked)
 
@@ -182,16 +188,11 @@ class Classifier(Predictor):
         prior = Clue("prior", {c: [(weight, 1)] for c, weight in zip(self.labels, self._prior_weights())})
         return list(combine("product", [prior, *clues]).products.values())
 
-    def _ratios(self, clues: list[Clue]) -> tuple[list[Product], int]:
-        """Return each class's exact score over the winner's, and the winner's index."""
-        best = largest_product(products := self._products(clues))
-        return [quotient(product, products[best]) for product in products], best
-
     def _logs(self, example: Any) -> tuple[list[float], int]:
         logs, clues = self._fast_logs(example)
         if is_clear(logs, clues):
             return logs, clues
-        ratios, best = self._ratios(self._clues(example)[0])
+        ratios, best = over_largest(self._products(self._clues(example)[0]))
         return [min(log_product(ratio), -1e-300 * (index < best)) for index, ratio in enumerate(ratios)], clues
 
     def _log_priors(self) -> list[float]:

@@ -261,13 +261,15 @@ class Column:
     def logs_by_class(self, cells: Sequence[Any], scoring: Scoring) -> list[Iterable[float]]:
         """Return `logs` for many hashable cells, scoring each distinct one once."""
         distinct, nothing = list(set(cells) - {None}), ([0.0] * len(scoring.labels), 0)
+        if unique := len(distinct) == len(cells):
+            distinct = list(cells)
         by_class: Iterable[Sequence[float]] = []
         if self.kind == "gaussian" and self.sums and are_numbers(distinct):
             origin, bells = self._float_bells(scoring.labels)
             xs = [float(cell - origin) for cell in distinct]
             by_class = [[peak - (x - mean) * (x - mean) * fall for x in xs] for mean, fall, peak in bells]
         by_class = by_class or zip(*[(self.logs(cell, scoring) or nothing)[0] for cell in distinct], nothing[0])
-        return [map(dict(zip(distinct, logs)).get, cells, repeat(0.0)) for logs in by_class]
+        return [logs if unique else map(dict(zip(distinct, logs)).get, cells, repeat(0.0)) for logs in by_class]
 
     def _float_bells(self, labels: Sequence[Label]) -> tuple[int, list[Any]]:
         try:

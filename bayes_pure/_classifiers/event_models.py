@@ -106,8 +106,8 @@ class Spread(EventModel):
     default_alpha = Fraction(1, 10)
 
     def likelihood(self, count: Any, size: Any, context: Any) -> Any:
-        smoothing = self.alpha * context**2 / len(self.tally.counts)
-        return (2 * count - min(count, 1) + 2 * smoothing) / (2 * size or 1)
+        classes, doubled = len(self.tally.counts), 2 * count - 1 if count > 1 else count
+        return (doubled * classes + 2 * context * context * self.alpha) / (2 * classes * size or 1)
 
     def sizes(self, labels: Sequence[Label]) -> list[Any]:
         tally = self.tally

@@ -9,6 +9,7 @@ from typing import Any
 from .._foundations.errors import BayesError
 from .._foundations.numbers import bit_size, log_of, show_log, show_number
 
+IMPOSSIBLE = "this example is impossible under every class; an alpha above 0 smooths zero counts"
 Product = list[tuple[Any, Any]]  # No power is 0. A Gaussian density is a power of math.e.
 
 
@@ -44,15 +45,15 @@ def quotient(top: Product, bottom: Iterable[tuple[Any, Any]]) -> Product:
     return [(base, power) for base, power in powers.items() if power]
 
 
-def largest_product(products: Sequence[Product]) -> int:
-    """Return the index of the largest product; in a tie, the first. Fractions decide whatever is close."""
+def over_largest(products: Sequence[Product]) -> tuple[list[Product], int]:
+    """Return each product over the largest, and its index: in a tie, the first. Fractions decide what is close."""
     possible = [index for index, product in enumerate(products) if all(base for base, _ in product)]
     if not possible:
-        raise BayesError("this example is impossible under every class; an alpha above 0 smooths zero counts")
+        raise BayesError(IMPOSSIBLE)
     best = possible[0]
     for index in possible[1:]:
         ratio = quotient(products[index], products[best])
         log, size = log_product(ratio), exact_size(ratio)
         if exact_product(ratio) > 1 if size < math.inf and abs(log) <= 1e-14 * size else log > 0:
             best = index
-    return best
+    return [quotient(product, products[best]) for product in products], best

@@ -38,10 +38,11 @@ def gain_memo(model: EventModel) -> Memo:
     A class's size cancels in that ratio (Bernoulli's aside), so the memo stays true while the model learns.
     """
 
-    def gain(size: float, context: float, count: float | None) -> int:
-        return round(math.log(model.factor(count or 0, size, context) / model.factor(0, size, context)) * LOG_UNIT)
+    def by_count(size: float, context: float) -> Memo:
+        factor, least = model.factor, model.factor(0, size, context)
+        return Memo(lambda count: round(math.log(factor(count or 0, size, context) / least) * LOG_UNIT))
 
-    return Memo(lambda key: Memo(lambda context: Memo(lambda count: gain(key[1], context, count))))
+    return Memo(lambda key: Memo(lambda context: by_count(key[1], context)))
 
 
 class Lanes:

@@ -1,10 +1,12 @@
 """Thompson sampling: show each arm as often as it is likely to be the best."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
 from typing import Any
 
+from .._conjugate.bell import Bell
 from .._conjugate.beta import Beta
 from .._foundations.counts import Count, read_count, read_whole, write_count
 from .._foundations.errors import BayesError, brief, choices
@@ -31,7 +33,7 @@ class ThompsonSampler(Saved):
             raise TypeError(f"prior must be a Beta, not {brief(prior)}")
         self._prior = Beta(*map(as_written, prior._shapes())) if prior else Beta(1, 1)
         self._counts: dict[Label, tuple[Count, Count]] = {}  # Successes and trials.
-        self._posteriors: dict[Label, Beta] = {}
+        self._bells: dict[Label, Bell] = {}  # Each posterior, in floats.
         self.reseed(seed)
         for arm in read_many(arms, "arms"):
             self.add(arm)
@@ -58,7 +60,7 @@ class ThompsonSampler(Saved):
     @property
     def posteriors(self) -> dict[Label, Beta]:
         """The belief about each arm's mean reward."""
-        return dict(self._posteriors)
+        return {arm: self._prior.given(successes=hits, trials=n) for arm, (hits, n) in self._counts.items()}
 
     @property
     def counts(self) -> dict[Label, tuple[Count, Count]]:
@@ -74,7 +76,7 @@ class ThompsonSampler(Saved):
     def top(self, count: int) -> list[Label]:
         """Return the arms with the highest draws, best first: `count` of them, or all if there are fewer."""
         # Log odds are compared, because draws close to 0 or 1 would tie as floats.
-        draws = {arm: p._bell.sample(self._rng) + p._log_odds for arm, p in self._posteriors.items()}
+        draws = {arm: bell.sample(self._rng) + math.log(bell.a / bell.b) for arm, bell in self._bells.items()}
         return nlargest(read_whole(count, "count"), draws, key=draws.__getitem__)
 
     def learn(
@@ -88,9 +90,8 @@ class ThompsonSampler(Saved):
         """Record one `reward` from 0 to 1, or a batch of `successes` out of `trials`."""
         if [successes is None, trials is None] != [reward is not None] * 2:
             raise TypeError("give a reward, or else successes and trials")
-        if reward is not None:
-            return self.learn_many([arm], [reward])
-        self._record({self._known(arm): self._read_counts(successes, trials)})
+        counts = self._read_counts(successes, trials) if reward is None else (read_reward(reward), 1)
+        self._record({self._known(arm): counts})
         return self
 
     def learn_many(self, arms: Iterable[Label], rewards: Iterable[NumberLike]) -> "ThompsonSampler":
@@ -100,9 +101,7 @@ class ThompsonSampler(Saved):
             raise BayesError(f"there are {len(names):,} arms but {len(values):,} rewards; give one for each")
         batches = defaultdict(list)
         for arm, reward in zip(names, values):
-            plain = reward.item() if hasattr(reward, "item") else reward
-            whole = type(plain) in (int, bool) and plain in (0, 1)
-            batches[self._known(arm)].append(plain if whole else as_written(read_probability(plain, "a reward")))
+            batches[self._known(arm)].append(read_reward(reward))
         self._record({arm: (sum(batch), len(batch)) for arm, batch in batches.items()})
         return self
 
@@ -116,14 +115,13 @@ class ThompsonSampler(Saved):
         return as_written(counts[0]), read_count(trials, "trials")
 
     def _record(self, batches: dict[Label, tuple[Count, Count]]) -> None:
-        counts, posteriors = {}, {}
+        counts, bells, prior = {}, {}, self._prior._bell
         for arm, (successes, trials) in batches.items():
             hits, total = self._counts.get(arm, (0, 0))
             hits, total = counts[arm] = hits + successes, total + trials
-            posteriors[arm] = Beta(self._prior.alpha + hits, self._prior.beta + (total - hits))
-            posteriors[arm]._bell  # noqa: B018  (It refuses shapes that cannot be sampled.)
+            bells[arm] = Bell(prior.a + hits, prior.b + (total - hits))
         self._counts.update(counts)
-        self._posteriors.update(posteriors)
+        self._bells.update(bells)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ThompsonSampler) and (self._prior, self._counts) == (other._prior, other._counts)
@@ -148,3 +146,9 @@ class ThompsonSampler(Saved):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_json, (self.to_json(),)
+
+
+def read_reward(reward: Any) -> Count:
+    plain = reward.item() if hasattr(reward, "item") else reward
+    whole = type(plain) in (int, bool) and plain in (0, 1)
+    return int(plain) if whole else as_written(read_probability(plain, "a reward"))

@@ -10,7 +10,9 @@ Count = int | Fraction  # A fraction comes from an example's weight.
 
 def read_count(value: object, name: str, largest: float = 1e30) -> Count:
     """Read a weight or pseudo-count exactly, within a range whose logarithms are safe in floats."""
-    count = value if type(value) is int and value >= 0 else as_written(read_amount(value, name))
+    if type(value) is int and 0 <= value <= largest:
+        return value
+    count = as_written(read_amount(value, name))
     if count > largest or 0 < count * 10**30 < 1:
         raise BayesError(f"{name} must be 0 or from 1e-30 to {largest:g}, not {brief(value)}")
     return count.numerator if count.denominator == 1 else count
@@ -22,6 +24,6 @@ def write_count(count: Count) -> int | str:
 
 def read_whole(value: object, name: str) -> int:
     """Read 0, 1, 2 and so on."""
-    if (number := read_amount(value, name)) % 1:
+    if (number := value if type(value) is int and value >= 0 else read_amount(value, name)) % 1:
         raise BayesError(f"{name} must be a whole number, not {brief(value)}")
     return int(number)
