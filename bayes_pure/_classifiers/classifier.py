@@ -46,6 +46,13 @@ class Classifier(Predictor):
     def _counts(self) -> object:
         raise NotImplementedError
 
+    def _way_of_counting(self) -> object:
+        """Return a key that is equal for settings under which the same examples give the same counts."""
+        raise NotImplementedError
+
+    def _share_counts(self, other: Any) -> None:
+        raise NotImplementedError
+
     def _clues(self, example: Any) -> tuple[list[Clue], list[str]]:
         """Return the exact evidence in an example, and the names of what had to be ignored."""
         raise NotImplementedError
@@ -108,6 +115,13 @@ class Classifier(Predictor):
         model = self._blank()
         for label, weight, group in grouped(self._examples(examples), labels, weights):
             model._learn(group, label, weight)
+        return model
+
+    def _reading(self: ClassifierT, other: "Classifier") -> ClassifierT:
+        """Return a model with these settings that reads another's counts, without copying them."""
+        model = self._blank()
+        model._documents, model.labels = other._documents, other.labels
+        model._share_counts(other)
         return model
 
     def _learn(self, examples: list[Any], label: Label, weight: Count) -> None:

@@ -173,6 +173,12 @@ class NaiveBayes(Classifier):
             {name: saved for name, c in self._columns.items() if (saved := c.write(label))} for label in self.labels
         ]
 
+    def _way_of_counting(self) -> object:
+        return repr(self._settings["columns"])
+
+    def _share_counts(self, other: "NaiveBayes") -> None:
+        self._columns = other._columns
+
     def _check_trained(self) -> None:
         super()._check_trained()
         if not isinstance(kinds := self._settings["columns"], str):

@@ -1,9 +1,9 @@
 """Counts of tokens by class: all that a text classifier knows."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice, repeat
-from operator import mul
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, compress, islice, repeat
+from operator import add, mul, not_
 from typing import Any
 
 from .._foundations.counts import Count, read_count, write_count
@@ -15,7 +15,7 @@ class Tally:
     """`counts` and `documents` by class, with running summaries that spare a pass over the vocabulary."""
 
     def __init__(self) -> None:
-        self.counts: dict[Label, dict[str, Any]] = {}
+        self.counts: dict[Label, Any] = {}
         self.documents: dict[Label, Count] = {}
         self.totals: dict[Label, Count] = {}  # The sum of a class's counts.
         self.spread: Counter[str] = Counter()  # The vocabulary, and how many classes use each token.
@@ -23,7 +23,7 @@ class Tally:
         self.whole = True  # False once a count may be a fraction.
 
     def count(self, label: Label, documents: Iterable[Collection[str]]) -> None:
-        """Add documents of weight 1. This is `add` with the loop over tokens left to C."""
+        """Add documents of weight 1, leaving the loop over their tokens to C."""
         lengths = []
 
         def measured() -> Iterator[Collection[str]]:
@@ -31,43 +31,37 @@ class Tally:
                 lengths.append(len(tokens))
                 yield tokens
 
-        counts: Any = self.counts.get(label) or Counter()
+        counts = self.counts.get(label) or Counter()
         known = len(counts)
         counts.update(chain.from_iterable(measured()))
-        new = list(islice(reversed(counts), len(counts) - known))  # A dict keeps new keys at its end.
-        self._finish(label, counts, len(lengths), sum(lengths), new)
+        self._finish(label, counts, known, len(lengths), sum(lengths))
 
-    def add(self, label: Label, amounts: Iterable[tuple[str, Count]], documents: Count) -> None:
-        """Add to some tokens' counts, or with negative amounts take away."""
-        counts: Any = self.counts.get(label) or Counter()
-        total: Count = 0
-        new = []
-        for token, amount in amounts:
-            total += amount
-            if token not in counts:
-                new.append(token)
-            counts[token] += amount
-            if not counts[token]:
-                del counts[token]
-                self.spread[token] -= 1
-                self._squares = self._squares and self._squares - 2 * self.spread[token] - 1
-                if not self.spread[token]:
-                    del self.spread[token]
-        self._finish(label, counts, documents, total, new)
+    def add(self, label: Label, amounts: Mapping[str, Count], documents: Count, times: Count = 1) -> None:
+        """Add some tokens' counts, so many times. A negative number of times takes them away."""
+        counts = self.counts.get(label) or Counter()
+        known = len(counts)
+        gone = shift(counts, amounts, map(mul, amounts.values(), repeat(times)))
+        shift(self.spread, gone, repeat(-1))
+        self._note_spread(gone, -1)
+        self._finish(label, counts, known - len(gone), documents * times, sum(amounts.values()) * times)
 
-    def _finish(self, label: Label, counts: Any, documents: Count, total: Count, new: Collection[str]) -> None:
-        if self._squares is None or 100 * len(new) > len(self.spread):
-            self._squares = None  # After so many new tokens it is quicker to add up afresh.
-        elif new:
-            self._squares += 2 * sum(map(self.spread.get, new, repeat(0))) + len(new)  # (k + 1)² - k²
-        if new:
-            self.spread.update(iter(new))
+    def _finish(self, label: Label, counts: Counter[str], known: int, documents: Count, total: Count) -> None:
+        if new := list(islice(reversed(counts), len(counts) - known)):  # A dict keeps new keys at its end.
+            self.spread.update(new)
+            self._note_spread(new, 1)
         self.whole = self.whole and type(total) is int
         self.counts[label] = counts
         self.totals[label] = self.totals.get(label, 0) + total
         self.documents[label] = self.documents.get(label, 0) + documents
         if not counts and not self.documents[label]:
             del self.counts[label], self.totals[label], self.documents[label]
+
+    def _note_spread(self, tokens: list[str], step: int) -> None:
+        """Keep up the sum of squares, when these tokens' spreads have each moved by a step of 1 or -1."""
+        if self._squares is None or 100 * len(tokens) > len(self.spread):
+            self._squares = None  # After so many it is quicker to add up afresh.
+        else:
+            self._squares += 2 * step * sum(map(self.spread.get, tokens, repeat(0))) - len(tokens)  # k² - (k - step)²
 
     def spread_squares(self) -> int:
         if self._squares is None:
@@ -77,7 +71,7 @@ class Tally:
     def absorb(self, other: "Tally", sign: int) -> None:
         """Add another tally, or with a sign of -1 subtract it."""
         for label, counts in other.counts.items():
-            self.add(label, [(token, sign * n) for token, n in counts.items()], sign * other.documents[label])
+            self.add(label, counts, other.documents[label], sign)
 
     def check(self, label: Label, repeats: bool) -> None:
         """Refuse counts that no documents could give. Without `repeats`, a token counts once a document."""
@@ -97,7 +91,16 @@ class Tally:
         """Take in a new class, as `write` gave it."""
         if set(map(type, counts.values())) - {int}:
             counts = {token: read_count(n, "a count", 1e40) for token, n in counts.items()}
-        self._finish(label, Counter(counts), documents, sum(counts.values()), counts)
+        self._finish(label, Counter(counts), 0, documents, sum(counts.values()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tally) and (self.documents, self.counts) == (other.documents, other.counts)
+
+
+def shift(counts: dict[str, Any], tokens: Collection[str], amounts: Iterable[Count]) -> list[str]:
+    """Add an amount to each token's count. Drop those that come to 0, and return them."""
+    totals = list(map(add, map(counts.get, tokens, repeat(0)), amounts))
+    dict.update(counts, zip(tokens, totals))
+    for token in (gone := list(compress(tokens, map(not_, totals)))):
+        counts.pop(token)
+    return gone

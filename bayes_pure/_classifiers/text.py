@@ -109,11 +109,11 @@ class TextClassifier(Classifier):
         return read_many(examples, "texts")
 
     def _count(self, examples: list[Any], label: Label, weight: Count) -> None:
+        tokens = self._tokens_of_many(examples)
         if weight == 1:
-            self._tally.count(label, self._tokens_of_many(examples))
+            self._tally.count(label, tokens)
         else:
-            for text in examples:
-                self._tally.add(label, zip(self._tokens(text), repeat(weight)), weight)
+            self._tally.add(label, Counter(chain.from_iterable(tokens)), len(examples), weight)
 
     def _absorb_counts(self, other: "TextClassifier", sign: int) -> None:
         self._tally.absorb(other._tally, sign)
@@ -123,6 +123,12 @@ class TextClassifier(Classifier):
 
     def _counts(self) -> object:
         return self._tally
+
+    def _way_of_counting(self) -> object:
+        return self._settings["pairs"], self._repeats
+
+    def _share_counts(self, other: "TextClassifier") -> None:
+        self._tally = self._exact.tally = self._float.tally = other._tally
 
     def _prior_weights(self) -> list[Any]:
         weights = super()._prior_weights()

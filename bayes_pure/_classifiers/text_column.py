@@ -1,7 +1,6 @@
 """A column of free text, scored as the default TextClassifier scores it."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from typing import Any
 
 from .._foundations.counts import Count, read_count, write_count
@@ -26,10 +25,7 @@ class TextColumn(Column):
         return set(tokenize(str(self.read(cell) or "")))
 
     def add(self, label: Label, value: Any, times: Count) -> None:
-        if times == 1:
-            self.tally.count(label, [self._tokens(value)])
-        else:
-            self.tally.add(label, zip(self._tokens(value), repeat(times)), times)
+        self.tally.add(label, dict.fromkeys(self._tokens(value), 1), 1, times)
 
     def absorb(self, other: Any, sign: int) -> None:
         self.tally.absorb(other.tally, sign)
