@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from .._foundations.counts import Count, read_count, read_whole, write_count
+from .._foundations.counts import Count, read_count, read_whole, write_count, write_exact
 from .._foundations.errors import BayesError, brief, choices
 from .._foundations.labels import Label, check_label_types, label_order, read_label
 from .._foundations.numbers import Number, NumberLike, as_written, check_exact_size, log_of, read_amount
@@ -233,8 +233,8 @@ class Classifier(Predictor):
 
     def _settings_data(self) -> dict[str, Any]:
         prior = self._settings["prior"]
-        pairs = prior and [[label, str(prior[label])] for label in sorted(prior, key=label_order)]
-        return {**self._settings, "alpha": str(self._settings["alpha"]), "prior": pairs}
+        pairs = prior and [[label, write_exact(prior[label])] for label in sorted(prior, key=label_order)]
+        return {**self._settings, "alpha": write_exact(self._settings["alpha"]), "prior": pairs}
 
     def _to_data(self) -> dict[str, Any]:
         classes = [{"label": label, "documents": write_count(n)} for label, n in self.documents.items()]

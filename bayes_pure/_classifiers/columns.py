@@ -8,7 +8,7 @@ from itertools import repeat
 from operator import itemgetter, mul, truediv
 from typing import Any, NamedTuple
 
-from .._foundations.counts import Count, read_count, write_count
+from .._foundations.counts import Count, read_count, write_count, write_exact
 from .._foundations.errors import BayesError, brief
 from .._foundations.labels import Label
 from .._foundations.numbers import log_of, read_number, whole_numbers
@@ -157,8 +157,8 @@ class Column:
             counts = ((word, self.words[word].get(label)) for word in sorted(self.words))
             return {"counts": {word: write_count(n) for word, n in counts if n}}
         n, total, squares, others = self.sums[label]
-        exact = [n, str(Fraction(total, self.unit)), str(Fraction(squares, self.unit**2)), others]
-        return {"sums": [write_count(x) if not isinstance(x, str) else x for x in exact]}
+        exact = write_exact(Fraction(total, self.unit)), write_exact(Fraction(squares, self.unit**2))
+        return {"sums": [write_count(n), *exact, write_count(others)]}
 
     def load(self, label: Label, saved: dict[str, Any]) -> None:
         if "counts" in saved:

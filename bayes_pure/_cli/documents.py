@@ -11,11 +11,12 @@ from contextlib import closing
 from email.errors import MessageError
 from email.header import decode_header
 from email.message import Message
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from .._foundations.errors import BayesError
-from .files import kind_of, lines_of, read_text
+from .files import BOM, kind_of, lines_of, read_text
 
 MAX_MAIL_NESTING = 100
 LITTER = ("Thumbs.db", "desktop.ini", "__MACOSX", "table_of_contents")  # Left by file managers and mail programs.
@@ -56,13 +57,8 @@ def texts_in(path: str, options: Namespace, in_folder: bool = False) -> Iterator
             as_mail = Namespace(**{**vars(options), "kind": "eml"}) if is_maildir(path) else options
             yield from texts_in(place, as_mail, in_folder=True)
     elif kind == "mbox" and (not in_folder or path.lower().endswith("mbox") or options.kind):
-        if not os.path.isfile(path):
-            raise BayesError(f"{path}: an mbox must be a file that exists")
-        with closing(mailbox.mbox(path, create=False)) as box:
-            if not len(box) and os.path.getsize(path):
-                raise BayesError(f"{path} is no mbox: no line starts with 'From '; for one message, add --kind eml")
-            for number, key in enumerate(box.iterkeys(), 1):
-                yield (name := f"{path}#{number}"), mail_text(box.get_bytes(key), name)
+        for number, raw in enumerate(mbox_messages(path), 1):
+            yield (name := f"{path}#{number}"), mail_text(raw, name)
     elif kind in ("eml", "mbox"):
         yield path, mail_text(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes(), path)
     elif in_folder and not options.kind:
@@ -73,13 +69,31 @@ def texts_in(path: str, options: Namespace, in_folder: bool = False) -> Iterator
         raise BayesError(f"{path} is not mail; a table needs no LABEL=, and for a text a line add --kind lines")
 
 
+def mbox_messages(path: str) -> Iterator[bytes]:
+    if not os.path.isfile(path):
+        raise BayesError(f"{path}: an mbox must be a file that exists")
+    with open(path, "rb") as file, closing(mailbox.mbox(path, create=False)) as box:
+        # `mailbox` would drop whatever stands before the first "From " line, and never split at a lone CR.
+        head = file.read(1000).lstrip(b"\r\n")
+        if b"\r" in head and b"\n" not in head:
+            raise BayesError(f"{path}, line 1: its lines end in CR alone; save it with LF or CRLF")
+        if head.startswith(BOM + b"From "):
+            file.seek(0)
+            yield b"".join([file.readline(), *takewhile(lambda line: not line.startswith(b"From "), file)])
+        elif head and not head.startswith(b"From "):
+            raise BayesError(f"{path} is no mbox: it does not start with 'From '; for one message, add --kind eml")
+        yield from map(box.get_bytes, box.iterkeys())
+
+
 def mail_text(raw: bytes, name: str) -> str:
     """Return the sender, the subject and the text parts of a message."""
     try:
-        message = email.message_from_bytes(raw.removeprefix(b"\xef\xbb\xbf"))
+        message = email.message_from_bytes(raw.removeprefix(BOM))
         return "\n".join([*(header_text(message.get(field, "")) for field in ("from", "subject")), *parts(message, 0)])
     except RecursionError:
         raise BayesError(f"{name} has parts nested past the limit of {MAX_MAIL_NESTING}") from None
+    except (LookupError, TypeError, ValueError):  # A sender must not be able to stop a filter with a broken header.
+        return decoded(raw, None)
 
 
 def parts(message: Message, depth: int) -> Iterator[str]:

@@ -13,6 +13,7 @@ from unicodedata import normalize
 from .._foundations.errors import BayesError
 
 SUFFIXES = {".csv": "table", ".tsv": "table", ".jsonl": "jsonl", ".ndjson": "jsonl", ".eml": "eml", ".mbox": "mbox"}
+BOM = b"\xef\xbb\xbf"
 FIELD = rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)"  # A header field of a message, with its continuation lines.
 MAIL_START = re.compile(rb"(From \S+ .*\n)?(?=%b{2})%b*?(?i:From|Received|Return-Path|Message-ID):" % (FIELD, FIELD))
 
@@ -29,7 +30,7 @@ def kind_of(path: str, options: Namespace) -> str:
     if not os.path.isfile(path):  # A pipe can be read only once.
         return "table"
     with open(path, "rb") as file:
-        mail = MAIL_START.match(file.read(8192).removeprefix(b"\xef\xbb\xbf"))
+        mail = MAIL_START.match(file.read(8192).removeprefix(BOM))
     return "table" if not mail else "mbox" if mail[1] else "eml"
 
 

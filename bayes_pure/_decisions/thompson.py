@@ -3,12 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from fractions import Fraction
 from heapq import nlargest
 from typing import Any
 
 from .._conjugate.bell import Bell
 from .._conjugate.beta import Beta
-from .._foundations.counts import Count, read_count, read_whole, write_count
+from .._foundations.counts import Count, read_count, read_whole, write_count, write_exact
 from .._foundations.errors import BayesError, brief, choices
 from .._foundations.labels import Label, read_label
 from .._foundations.numbers import NumberLike, as_written, read_probability
@@ -135,7 +136,7 @@ class ThompsonSampler(Saved):
             {"arm": arm, "successes": write_count(hits), "trials": write_count(total)}
             for arm, (hits, total) in self._counts.items()
         ]
-        return {"prior": [str(self._prior.alpha), str(self._prior.beta)], "arms": arms}
+        return {"prior": [write_exact(Fraction(shape)) for shape in self._prior._shapes()], "arms": arms}
 
     @classmethod
     def _from_data(cls, data: dict[str, Any], tokenizer: Any = None) -> "ThompsonSampler":

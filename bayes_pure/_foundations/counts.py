@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from .errors import BayesError, brief
-from .numbers import as_written, read_amount
+from .numbers import MAX_NUMBER_TEXT, as_written, bit_size, read_amount
 
 Count = int | Fraction  # A fraction comes from an example's weight.
 
@@ -19,7 +19,14 @@ def read_count(value: object, name: str, largest: float = 1e30) -> Count:
 
 
 def write_count(count: Count) -> int | str:
-    return count.numerator if count.denominator == 1 else str(count)
+    return count.numerator if count.denominator == 1 else write_exact(count)
+
+
+def write_exact(number: Count) -> str:
+    """Write a fraction, unless it is too long to be read back."""
+    if bit_size(Fraction(number)) > 3.3 * MAX_NUMBER_TEXT:
+        raise BayesError(f"cannot save a fraction of over {MAX_NUMBER_TEXT:,} digits; give weights as floats")
+    return str(number)
 
 
 def read_whole(value: object, name: str) -> int:

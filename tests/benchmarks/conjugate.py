@@ -2,7 +2,7 @@
 
 import math
 import random
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
 from bayesian_testing.experiments import BinaryDataTest
 from river import bandit, proba
@@ -73,12 +73,24 @@ def thompson():
     )
 
 
+def regrets(seed, rates=(0.1, 0.15, 0.2, 0.3), rounds=5000):
+    """Return the rewards lost, against always showing the best arm, by Thompson sampling and by epsilon-greedy."""
+    world, arms = random.Random(seed), range(len(rates))
+    ours, theirs, lost = ThompsonSampler(arms, seed=seed), bandit.EpsilonGreedy(epsilon=0.1, seed=seed), [0, 0]
+    for _ in range(rounds):
+        for side, (arm, learn) in enumerate([(ours.choose(), ours.learn), (theirs.pull(arms), theirs.update)]):
+            learn(arm, world.random() < rates[arm])
+            lost[side] += max(rates) - rates[arm]
+    return lost
+
+
 def main():
     print_comparisons("95% interval, against scipy.stats", intervals())
     pairs = [ab_test(2, trials, rate) for trials in (100, 1000, 10_000, 100_000) for rate in (0.05, 0.5)]
     print_comparisons("A/B, against bayesian-testing", [*pairs, ab_test(2, 10**9), ab_test(5, 1000), ab_test(10, 1000)])
     print("\nTwo arms, 100 to 100,000 trials:", times(geometric_mean(slow / fast for _, fast, slow in pairs)))
     print_comparisons("job", [*regressions(), thompson()])
+    print("\nRegret: Thompson {:.0f}, epsilon-greedy {:.0f}".format(*map(fmean, zip(*map(regrets, range(30))))))
 
 
 if __name__ == "__main__":

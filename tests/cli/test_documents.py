@@ -24,6 +24,7 @@ HAM_BOX = (ENVELOPE + HAM + "\n") * 2
             {"d/spam/1": "shop café win £5", "d/ham/1": "ann lunch 喝茶", "d/ham/2": "ann lunch 喝茶", "d/README": "-"},
         ),
         ("d", {"d/spam.mbox": ENVELOPE + SPAM, "d/ham.mbox": HAM_BOX.replace("\n", "\r\n")}),
+        ("d", {"d/spam.mbox": "\n" + ENVELOPE + SPAM, "d/ham.mbox": "\ufeff" + HAM_BOX}),
         ("spam.mbox ham", {"spam.mbox": ENVELOPE + SPAM, "ham/cur/1:2,S": HAM, "ham/new/2": HAM, "ham/tmp/3": SPAM}),
         ("spam=junk.eml ham=Inbox", {"junk.eml": "\ufeff" + SPAM, "Inbox": HAM_BOX}),
         (
@@ -57,8 +58,17 @@ def test_deep_nesting_is_refused(run, depth):
         b"Subject: \xff =?x\x00?q?a?=",
         b"Content-Type: multipart/x",
         b"Content-Type: text/x; charset=hex",
+        b"Content-Type: multipart/x; boundary*=a\x00''b",
+        b"Content-Type: text/html\n\n&#" + b"9" * 5000 + b";",
     ],
+    ids=lambda header: ascii(header[:50]),
 )
 def test_broken_mail_still_gives_its_words(run, header):
     EXPECTED.save("m")
     assert "\nspam" in run("predict", "m", "-f", "a.eml", files={"a.eml": header + b"\n\nshop win 5"}).out
+
+
+@pytest.mark.parametrize(("box", "cause"), [(HAM_BOX.replace("\n", "\r"), "CR alone"), (SPAM + HAM_BOX, "no mbox")])
+def test_a_mailbox_that_would_lose_messages_is_refused(run, box, cause):
+    EXPECTED.save("m")
+    assert cause in run("predict", "m", "-f", "a.mbox", files={"a.mbox": box}).err

@@ -91,3 +91,10 @@ def test_a_killed_save_leaves_the_old_file_whole(tmp_path):
 def test_a_place_that_is_no_file_is_refused(tmp_path, name):
     with pytest.raises(BayesError, match="name a regular file"):
         MODEL.save(tmp_path / name)
+
+
+def test_a_count_too_long_to_load_is_not_saved(tmp_path):
+    model = TextClassifier().fit(["a"] * 6000, ["b"] * 6000, weights=[f"1/{n + 1}" for n in range(6000)])
+    with pytest.raises(BayesError, match="give weights as floats"):
+        model.save(tmp_path / "m")
+    assert not list(tmp_path.iterdir())
