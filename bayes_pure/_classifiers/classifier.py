@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeVar
 
 from .._foundations.counts import Count, read_count, read_whole, write_count, write_exact
@@ -29,7 +30,6 @@ class Classifier(Predictor):
         self._settings = {**settings, "alpha": Fraction(read_count(alpha, "alpha")), "prior": prior}
         self._documents: dict[Label, Count] = {}
         self._scorer: Any = None  # Derived from the counts, and dropped when they change.
-        self.labels: tuple[Label, ...] = ()
 
     # A subclass keeps the counts of its features, through these methods.
 
@@ -120,7 +120,7 @@ class Classifier(Predictor):
     def _reading(self: ClassifierT, other: "Classifier") -> ClassifierT:
         """Return a model with these settings that reads another's counts, without copying them."""
         model = self._blank()
-        model._documents, model.labels = other._documents, other.labels
+        model._documents = other._documents
         model._share_counts(other)
         return model
 
@@ -137,23 +137,29 @@ class Classifier(Predictor):
             self._add_documents(label, sign * documents)
 
     def _add_documents(self, label: Label, documents: Count) -> None:
-        self._scorer, self._documents[label] = None, self._documents.get(label, 0) + documents
-        if not self._documents[label]:
-            del self._documents[label]
-        if len(self._documents) != len(self.labels):
-            self.labels = tuple(sorted(self._documents, key=label_order))
+        before = self._documents.pop(label, 0)
+        if before + documents:
+            self._documents[label] = before + documents
+        self._scorer = None
+        if not (before and before + documents):
+            self.__dict__.pop("labels", None)
 
     def _check_label(self, label: Label) -> None:
         if (prior := self._settings["prior"]) is not None and label not in prior:
             raise BayesError(f"the prior has no weight for the label {brief(label)}; {choices(label, prior)}")
         if label in (0, 1):
-            check_label_types([label, *self.labels])
+            check_label_types([label, *self._documents])
 
     def _check_trained(self) -> None:
         if not self.labels:
             raise BayesError("the classifier has no examples; give some to fit() or learn()")
 
     # Reading.
+
+    @cached_property
+    def labels(self) -> Sequence[Label]:  # type: ignore[override]
+        """The labels learned, sorted."""
+        return tuple(sorted(self._documents, key=label_order))
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from operator import add
-from unicodedata import category, normalize
+from typing import Literal
+from unicodedata import category, is_normalized, normalize
 
 from .._foundations.errors import brief
 from .memo import Memo
@@ -95,7 +96,14 @@ def fold_text(text: str) -> tuple[str, bool]:
         for character in odd:
             if (folded := FOLD_ANY[ord(character)]) != character:
                 text, others = text.replace(character, folded), others + folded
-    return normalize("NFC", text), bool(unspaced.search(others))
+    return normalized("NFC", text), bool(unspaced.search(others))
+
+
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Normalize in linear time. Python's sort of combining marks is quadratic, so an endless word goes in parts."""
+    if is_normalized(form, text):
+        return text
+    return "".join([normalize(form, part) for part in re.split(r"(\S{500})", text)])
 
 
 def split_unspaced(text: str) -> list[str]:

@@ -8,8 +8,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
-from unicodedata import normalize
 
+from .._classifiers.tokens import normalized
 from .._foundations.errors import BayesError
 
 SUFFIXES = {".csv": "table", ".tsv": "table", ".jsonl": "jsonl", ".ndjson": "jsonl", ".eml": "eml", ".mbox": "mbox"}
@@ -60,7 +60,7 @@ def not_text(path: str, encoding: str, error: UnicodeError | None = None) -> Bay
 
 def read_text(path: str, encoding: str) -> str:
     with opened(path, encoding) as file:
-        text = normalize("NFC", file.read().removeprefix("\ufeff"))
+        text = normalized("NFC", file.read().removeprefix("\ufeff"))
     if "\0" in text[:8]:
         raise not_text(path, encoding)
     return text

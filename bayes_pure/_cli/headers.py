@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from unicodedata import normalize
 
+from .._classifiers.tokens import normalized
 from .records import Record
 from .values import GAPS, NUMERIC
 
@@ -13,7 +13,7 @@ TEXT_NAMES = ("text", "message")
 
 def tidy(name: object) -> str:
     """Return a column's name in lower case, with underscores between its words."""
-    return "_".join(normalize("NFKC", str(name)).replace("\ufeff", "").casefold().split())
+    return "_".join(normalized("NFKC", str(name)).replace("\ufeff", "").casefold().split())
 
 
 def table_start(records: Sequence[Record], asked: Sequence[str]) -> Record:

@@ -146,7 +146,7 @@ class Belief(Result, Mapping[Any, Number]):
                 return Belief._from_logs(self, logs)
         else:
             rows: list[Any] = list(zip(self.values(), *columns))
-            check_exact_size(max(sum(map(bit_size, row)) for row in rows), "use floats")
+            check_exact_size(max(sum(map(bit_size, row)) for row in rows) * max(1, len(columns) / 10_000), "use floats")
             if any(products := list(map(math.prod, rows))):
                 return Belief(dict(zip(self, products)))
         raise BayesError("the evidence is impossible under every hypothesis, so there is no posterior")

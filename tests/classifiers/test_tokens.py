@@ -52,3 +52,10 @@ def test_the_characters_that_are_passed_over_need_no_folding():
 @given(st.lists(st.text(max_size=60) | st.text("aZ $e\u0301\x1c茶，ｶﾞ👍\u200d", max_size=10), max_size=6))
 def test_texts_that_are_folded_together_stay_apart(texts):
     assert list(INSIDE.tokenize_many(texts)) == list(map(plain_tokenize, texts))
+
+
+def test_an_endless_run_of_marks_is_sorted_in_parts():
+    # Sorted whole, which takes quadratic time, every mark below would come before every mark above.
+    [token] = tokenize("x" + "\u0301\u0316" * 5000)
+    assert len(token) == 10_001
+    assert token.index("\u0301") < 500
