@@ -61,7 +61,7 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("Win $5 — ＮＯＷ! 喝茶")
     ['win', '$', '5', 'now', '喝', '茶', '喝茶']
     """
-    text, unspaced = fold_text(read_document(text))
+    text, unspaced = fold_text(text if type(text) is str else read_document(text))
     return split_unspaced(text) if unspaced else text.split()
 
 

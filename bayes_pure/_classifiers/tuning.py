@@ -12,9 +12,13 @@ from .text import TextClassifier
 
 TUNING_EXAMPLES = 1500  # Fifths are held out, in turn, until they come to this many.
 # Errors change slowly with alpha, so a finer grid mostly adds chances to win by luck.
-TEXT_GRID = [("spread", 0.1, False), ("spread", 1, False), ("spread", 0.03, True), ("spread", 1, True)]
-TEXT_GRID += [("complement", 1, True)]
-Change = dict[str, Any]
+TEXT_GRID: list[dict[str, Any]] = [
+    {"event_model": "spread", "alpha": "1/10", "pairs": False},
+    {"event_model": "spread", "alpha": 1, "pairs": False},
+    {"event_model": "spread", "alpha": "3/100", "pairs": True},
+    {"event_model": "spread", "alpha": 1, "pairs": True},
+    {"event_model": "complement", "alpha": 1, "pairs": True},
+]
 
 
 def tune(model: ClassifierT, examples: Any, labels: Any, *, seed: int = 0) -> ClassifierT:
@@ -25,8 +29,7 @@ def tune(model: ClassifierT, examples: Any, labels: Any, *, seed: int = 0) -> Cl
     """
     lessons = read_lessons(model, examples, labels)
     folds = deal(lessons, max(2, min(5, len(lessons[1]))), seed, True)
-    text_changes = (dict(zip(("event_model", "alpha", "pairs"), entry)) for entry in TEXT_GRID)
-    changes = text_changes if isinstance(model, TextClassifier) else row_changes(model, lessons)
+    changes = TEXT_GRID if isinstance(model, TextClassifier) else row_changes(model, lessons)
     given = model._blank()
     entrants = [given, *(rival for change in changes if (rival := model._blank(**change)) != given)]
     mistakes: list[set[tuple[int, int]]] = [set() for _ in entrants]
@@ -51,7 +54,7 @@ def wrong_places(model: Classifier, fold: Lessons) -> list[int]:
     return [place for place, (guess, label) in enumerate(zip(guesses, fold[1])) if guess != label]
 
 
-def row_changes(model: Any, lessons: Lessons) -> Iterator[Change]:
+def row_changes(model: Any, lessons: Lessons) -> Iterator[dict[str, Any]]:
     kinds, choices = model.settings["columns"], [model.settings["columns"]]
     if not isinstance(kinds, str):
         trained, values = model._blank().fit(*lessons), defaultdict(set)

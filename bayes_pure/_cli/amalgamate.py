@@ -39,13 +39,10 @@ class Module:
                 self.imports.append(node)
                 dropped.append(node)
             elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-                # The overloads of a function repeat its name.
-                self.names += [node.name] if node.name not in self.names else []
+                self.names.append(node.name)
             elif isinstance(node, (ast.Assign, ast.AnnAssign)):
-                found = (name for name in ast.walk(node) if isinstance(name, ast.Name))
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                own = {id(child) for target in targets for child in ast.walk(target)}
-                self.names += [name.id for name in found if id(name) in own and type(name.ctx) is ast.Store]
+                self.names += [name.id for target in targets for name in ast.walk(target) if type(name) is ast.Name]
         skipped = {line for node in dropped for line in range(node.lineno, (node.end_lineno or 0) + 1)}
         lines = (line for number, line in enumerate(source.split("\n"), 1) if number not in skipped)
         self.text = "\n".join(lines).strip()

@@ -93,10 +93,9 @@ class Axis:
 
     def ticks(self) -> list[tuple[float, str]]:
         """Return the places and names of a few round values."""
-        size = max(abs(self.low), abs(self.high))
-        power = math.floor(
-            math.log10(rough := (self.high - self.low) / (6 if size < 1e4 * (self.high - self.low) else 4.5))
-        )
+        size, span = max(abs(self.low), abs(self.high)), self.high - self.low
+        rough = span / (6 if size < 1e4 * span else 4.5)  # Far from 0, the names are long.
+        power = math.floor(math.log10(rough))
         digits = max(6, math.ceil(math.log10(size)) - power)
         step = next(n * 10.0**power for n in (1, 2, 5, 10, 20) if n * 10.0**power >= rough)
         values = [n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step + 1e-9) + 1)]

@@ -20,6 +20,12 @@ PEAK = "\nprint(*[line.split()[1] for line in open('/proc/self/status') if 'VmHW
 CLASSIFY = "from {} import TextClassifier; print(TextClassifier.load('sms.json').predict('Win a prize'))"
 COMMAND = "from bayes_pure._cli.main import main; main({})"
 THEIR_CLASSIFY = "import pickle; print(pickle.load(open('sms.pickle', 'rb')).predict(['Win a prize']))"
+THEIR_PREDICTING = """
+import pickle, sys, pandas
+model, texts = pickle.load(open('sms.pickle', 'rb')), open('many.txt', encoding='utf-8').read().splitlines()
+chances = model.predict_proba(texts)
+pandas.DataFrame({'label': model.classes_[chances.argmax(1)], 'p': chances.max(1), 'text': texts}).to_csv(sys.stdout)
+"""
 THEIR_TRAINING = """
 import pickle, pandas
 from sklearn.feature_extraction.text import CountVectorizer
@@ -67,6 +73,12 @@ def main(home):
         "pandas and scikit-learn": THEIR_TRAINING.format(source),
     }
     race(home, "read the SMS file, train, save", training)
+    (home / "many.txt").write_text("".join(" ".join(text.split()) + "\n" for text in sms.train * 20), "utf-8")
+    many = {
+        "`bayes-pure predict`": COMMAND.format(["predict", "sms.json", "-f", "many.txt", "--format", "csv"]),
+        "pandas and scikit-learn": THEIR_PREDICTING,
+    }
+    race(home, f"classify {20 * len(sms.train):,} lines to CSV", many)
     parts = {
         " ".join(names) or "everything": single_file(names) for names in (["bayes"], ["TextClassifier"], ["ABTest"], [])
     }
