@@ -13,6 +13,8 @@ from .._foundations.errors import BayesError
 from .._foundations.layout import printable, text_width
 from .._foundations.numbers import read_probability
 
+FORMULA = re.compile(r"(?![-+]?[0-9.,]+\Z)(\s*[-+=@]|[\t\n])")  # What a spreadsheet would run, if not a plain number.
+
 
 class Item(NamedTuple):
     """One thing to classify, and the fields that tell the user which it was."""
@@ -95,10 +97,9 @@ def csv_writer(model: Any) -> Writer:
     writer, terminal = csv.writer(sys.stdout, lineterminator="\n"), sys.stdout.isatty()
     names: list[str] = []
 
-    def inert(cell: Any) -> str:  # A spreadsheet would run a cell that starts like a formula.
+    def inert(cell: Any) -> str:
         text = "" if cell is None else str(cell).replace("\r", "\n").replace("\0", "")
-        formula = re.match(r"\s*[-+=@]|[\t\n]", text) and not re.fullmatch(r"[-+]?[0-9.,]+", text)
-        return "'" * bool(formula) + (printable(text) if terminal else text)
+        return ("'" if FORMULA.match(text) else "") + (printable(text) if terminal else text)
 
     def write(number: int, item: Item, label: Any, belief: Any) -> None:
         if list(item.fields) != names:

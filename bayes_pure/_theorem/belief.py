@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any
 
 from .._foundations.errors import BayesError, brief, choices
@@ -97,7 +98,7 @@ class Belief(Result, Mapping[Any, Number]):
     @property
     def most_likely(self) -> Any:
         """The hypothesis with the highest probability; in a tie, the first listed."""
-        return max(zip(self, self._logs or self.values()), key=lambda pair: pair[1])[0]
+        return max(zip(self, self._logs or self.values()), key=itemgetter(1))[0]
 
     def odds(self, hypothesis: Any, against: Any) -> Number:
         """Return how many times more probable one hypothesis is than another."""
@@ -153,6 +154,12 @@ class Belief(Result, Mapping[Any, Number]):
 
     def __getitem__(self, hypothesis: Any) -> Number:
         return self._probabilities[hypothesis]
+
+    def values(self) -> ValuesView[Number]:
+        return self._probabilities.values()
+
+    def items(self) -> ItemsView[Any, Number]:
+        return self._probabilities.items()
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._probabilities)
