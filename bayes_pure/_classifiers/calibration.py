@@ -13,7 +13,7 @@ from .explanation import Explanation
 from .folds import deal, enough_of, held_out, read_lessons
 from .predictor import Predictor
 
-CALIBRATION_EXAMPLES = 5000  # More would hardly move two numbers.
+CALIBRATION_EXAMPLES = 1500  # More would hardly move two numbers.
 
 
 class Calibrated(Predictor):
@@ -83,7 +83,8 @@ def calibrate(model: Classifier, examples: Any, labels: Any, *, seed: int = 0) -
     The tempering is fitted to held-out scores. Copies of one text are held out together.
     """
     lessons = read_lessons(model, examples, labels)
-    folds = enough_of(deal(lessons, max(2, min(10, len(lessons[1]))), seed, True), CALIBRATION_EXAMPLES)
+    count = max(2, min(5, size := len(lessons[1])), size // CALIBRATION_EXAMPLES)
+    folds = enough_of(deal(lessons, count, seed, True), CALIBRATION_EXAMPLES)
     trained, cases = model._blank().fit(*lessons), []
     for fold in held_out(trained, folds):
         for example, label in zip(*fold):

@@ -1,5 +1,6 @@
 """Holding examples out. A model is its counts, so each fold is subtracted and nothing is trained twice."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -36,20 +37,15 @@ def deal(lessons: Lessons, folds: int, seed: int, copies_together: bool = False)
     for index, example in enumerate(examples):
         cards[example if copies_together and isinstance(example, str) else index].append(index)
     Random(seed).shuffle(pack := list(cards.values()))
-    pack.sort(key=lambda card: label_order(labels[card[0]]))
+    places = {label: place for place, label in enumerate(sorted(set(labels), key=label_order))}
+    pack.sort(key=lambda card: places[labels[card[0]]])
     hands = [list(chain.from_iterable(pack[n::count])) for n in range(count)]
     return [([examples[i] for i in hand], [labels[i] for i in hand]) for hand in hands if hand]
 
 
-def enough_of(folds: Sequence[Lessons], wanted: int) -> list[Lessons]:
-    """Keep folds until they hold about `wanted` examples, thinning the last one evenly."""
-    kept = []
-    for examples, labels in folds:
-        if wanted > 0:
-            step = max(1, len(labels) // wanted)
-            kept.append((examples[::step], labels[::step]))
-            wanted -= len(kept[-1][1])
-    return kept
+def enough_of(folds: list[Lessons], wanted: int) -> list[Lessons]:
+    """Return the first folds, until they hold about `wanted` examples."""
+    return folds[: math.ceil(wanted / len(folds[0][1]))]
 
 
 def held_out(model: Classifier, folds: Sequence[Lessons]) -> Iterator[Lessons]:

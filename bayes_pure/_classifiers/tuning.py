@@ -7,7 +7,7 @@ from typing import Any
 
 from .._foundations.errors import BayesError
 from .classifier import Classifier, ClassifierT
-from .folds import Lessons, deal, read_lessons
+from .folds import Lessons, deal, enough_of, read_lessons
 from .text import TextClassifier
 
 TUNING_EXAMPLES = 1500  # Fifths are held out, in turn, until they come to this many.
@@ -33,7 +33,7 @@ def tune(model: ClassifierT, examples: Any, labels: Any, *, seed: int = 0) -> Cl
     given = model._blank()
     entrants = [given, *(rival for change in changes if (rival := model._blank(**change)) != given)]
     mistakes: list[set[tuple[int, int]]] = [set() for _ in entrants]
-    for number, fold in enumerate(folds[: math.ceil(TUNING_EXAMPLES / len(folds[0][1]))] if folds[1:] else []):
+    for number, fold in enumerate(enough_of(folds, TUNING_EXAMPLES) if folds[1:] else []):
         rest = [[item for other in folds if other is not fold for item in other[side]] for side in (0, 1)]
         trained: dict[object, Classifier] = {}  # Entrants that count alike share one set of counts.
         for entrant, slips in zip(entrants, mistakes):

@@ -1,17 +1,17 @@
 """Calibration and tuning on the eight text sets, beside scikit-learn's default and its GridSearchCV."""
 
-import time
 from statistics import fmean, geometric_mean
 
 import numpy
 from data import text_sets
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import Binarizer
 from text import ours, peer, vectorizer
-from timing import duration, print_table, times
+from timing import print_table, side_by_side, times
 
 from bayes_pure import TextClassifier, calibrate, evaluate, tune
 
@@ -22,9 +22,11 @@ GRID = {
 }
 
 
-def timed(job):
-    start = time.perf_counter()
-    return job(), time.perf_counter() - start
+def race(*jobs):
+    """Return what each job gave, and then each one's best time."""
+    given = {}
+    spent = side_by_side(*(lambda job=job: given.update({job: job()}) for job in jobs), rounds=2)
+    return *given.values(), *spent
 
 
 def calibration_error(model, split):
@@ -33,35 +35,43 @@ def calibration_error(model, split):
     return abs(numpy.bincount(numpy.minimum(confidence * 10, 9).astype(int), confidence - right)).sum() / len(right)
 
 
-def measure(split):
-    lessons, default = (split.train, split.train_labels), peer(split)
-    # The search gets texts that were vectorized once, which is its quickest form.
+def calibration(split):
+    lessons, scaled = (split.train, split.train_labels), CalibratedClassifierCV(MultinomialNB(), method="temperature")
+    mine, theirs, fast, slow = race(
+        lambda: calibrate(TextClassifier(), *lessons),
+        lambda: make_pipeline(vectorizer(split.name), scaled).fit(*lessons),
+    )
+    gaps = [evaluate(model, split.test, split.test_labels).calibration_error for model in (ours(split), mine)]
+    return *gaps, calibration_error(peer(split), split), calibration_error(theirs, split), slow / fast
+
+
+def tuning(split):
+    """The search gets texts that were vectorized once, which is its quickest form."""
+    lessons = split.train, split.train_labels
     search = GridSearchCV(Pipeline([("weights", "passthrough"), ("bayes", MultinomialNB())]), GRID)
-    searched, their_time = timed(lambda: make_pipeline(vectorizer(split.name), search).fit(*lessons))
-    tuned, our_time = timed(lambda: tune(TextClassifier(), *lessons))
-    calibrated, calibrating = timed(lambda: calibrate(TextClassifier(), *lessons))
-    gaps = [evaluate(model, split.test, split.test_labels).calibration_error for model in (ours(split), calibrated)]
-    errors = [split.errors(guesses) for guesses in (tuned.predict_many(split.test), searched.predict(split.test))]
-    ratios = [count / split.errors(default.predict(split.test)) for count in errors]
-    return [calibration_error(default, split), *gaps], calibrating, [*ratios, their_time / our_time], our_time
+    mine, theirs, fast, slow = race(
+        lambda: tune(TextClassifier(), *lessons), lambda: make_pipeline(vectorizer(split.name), search).fit(*lessons)
+    )
+    default = split.errors(peer(split).predict(split.test))
+    return (
+        split.errors(mine.predict_many(split.test)) / default,
+        split.errors(theirs.predict(split.test)) / default,
+        slow / fast,
+    )
+
+
+def report(heading, measure, mean, style):
+    found = {split.name: measure(split) for split in text_sets()}
+    *columns, speeds = zip(*found.values())
+    found["**mean**"] = *map(mean, columns), geometric_mean(speeds)
+    print_table(heading, [[name, *map(style, row[:-1]), times(row[-1])] for name, row in found.items()])
 
 
 def main():
-    found = {split.name: measure(split) for split in text_sets()}
-
-    def points(gaps):
-        return [f"{100 * gap:.1f}" for gap in gaps]
-
-    def ratios(mine, theirs, speed):
-        return [f"{mine:.3f}", f"{theirs:.3f}", times(speed)]
-
-    gaps, _, tunings, _ = zip(*found.values())
-    rows = [[name, *points(row[0]), duration(row[1])] for name, row in found.items()]
-    rows.append(["**mean**", *points(map(fmean, zip(*gaps))), ""])
-    print_table(["calibration error, in points", "scikit-learn", "ours", "calibrated", "time to calibrate"], rows)
-    rows = [[name, *ratios(*row[2]), duration(row[3])] for name, row in found.items()]
-    rows.append(["**geometric mean**", *ratios(*map(geometric_mean, zip(*tunings))), ""])
-    print_table(["errors over scikit-learn's default", "`tune`", "`GridSearchCV`", "speed", "time to tune"], rows)
+    heading = ["calibration error, in points", "ours", "after `calibrate`", "theirs", "theirs, calibrated", "speed"]
+    report(heading, calibration, fmean, lambda gap: f"{100 * gap:.1f}")
+    heading = ["errors over scikit-learn's default", "`tune`", "`GridSearchCV`", "speed"]
+    report(heading, tuning, geometric_mean, "{:.3f}".format)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def duration(seconds):
 
 
 def times(ratio):
-    return f"{ratio:.1f}x" if ratio < 20 else f"{ratio:.0f}x"
+    return f"{ratio:.1g}x" if ratio < 0.1 else f"{ratio:.1f}x" if ratio < 20 else f"{ratio:.0f}x"
 
 
 def print_table(heading, rows):
