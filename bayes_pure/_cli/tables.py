@@ -60,7 +60,7 @@ class Table:
 
     def _cells(self, name: str) -> list[str]:
         index = self.names.index(name)
-        return [cells[index].strip() if index < len(cells) else "" for _, cells in self.records]
+        return [cells[index].strip().replace("\xa0", " ") if index < len(cells) else "" for _, cells in self.records]
 
     # The header.
 

@@ -116,3 +116,8 @@ def test_a_model_from_python_reads_files(run):
 def test_the_sms_collection_as_people_download_it(run, name, options, rows):
     run("train", Path(os.environ["BAYES_PURE_DATA"], "as-saved", name), "-o", "m", "--no-calibrate", *options)
     assert sum(TextClassifier.load("m").documents.values()) == rows
+
+
+def test_a_no_break_space_is_a_space(run):
+    run("train", "t.csv", "-o", "m", files={"t.csv": "label,town,n\na,New York,1\na,New\xa0York,0\nb,Oslo,1\n"})
+    assert NaiveBayes.load("m").likelihood("town", "New York")["a"] == 3 / 4
