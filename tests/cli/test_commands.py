@@ -79,12 +79,15 @@ def test_mistakes(run, arguments, status, message):
 
 @posix_only
 def test_answers_come_line_by_line_and_ctrl_c_is_quiet():
-    with start("predict", *TEXTBOOK, "--format", "jsonl") as process:
+    def hear_ctrl_c():  # A suite that runs as a background job passes on an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with start("predict", *TEXTBOOK, "--format", "jsonl", preexec_fn=hear_ctrl_c) as process:
         process.stdin.write(b"easy money\n")
         process.stdin.flush()
         assert json.loads(process.stdout.readline())["prediction"] == "spam"
         process.send_signal(signal.SIGINT)
-        assert process.wait() == 130
+        assert process.wait(timeout=60) == 130
         assert b"Traceback" not in process.stderr.read()
 
 
@@ -94,7 +97,7 @@ def test_a_closed_pipe_is_quiet():
         process.stdout.close()
         process.stdin.write(b"easy money\n")
         process.stdin.close()
-        assert process.wait() == 141
+        assert process.wait(timeout=60) == 141
         assert len(process.stderr.read().splitlines()) == 1
 
 
