@@ -63,7 +63,7 @@ def against_nltk(split):
         model = nltk.NaiveBayesClassifier.train(zip(map(features, split.train), split.train_labels))
         return model.classify_many(map(features, split.test))
 
-    return compare(f"train + predict, against NLTK, {split.name}", lambda: ours(split).predict_many(split.test), theirs)
+    return compare(split.name, lambda: ours(split).predict_many(split.test), theirs)
 
 
 def stream(split):
@@ -80,9 +80,13 @@ def stream(split):
         theirs.predict_one(counts := words.transform_one(text))
         theirs.learn_one(counts, label)
 
-    first, second = (cycle(zip(split.test, split.test_labels)) for _ in range(2))
+    def job(step):
+        """Texts differ in length, so in each round both sides get the same new ones."""
+        arrivals = zip(split.test, split.test_labels)
+        return lambda: [step(*next(arrivals)) for _ in range(80)]
+
     name = f"{split.name}, {len(mine.vocabulary):,} tokens"
-    return compare(name, lambda: our_step(*next(first)), lambda: their_step(*next(second)), least=0.2)
+    return name, *(spent / 80 for spent in side_by_side(job(our_step), job(their_step), least=0))
 
 
 def growth():
@@ -106,7 +110,8 @@ def main():
     print_comparisons("train + predict, made-up text", (train_and_predict(split.name, split) for split in sizes))
     streams = [sms, banking, text_set("20news"), made_up(2000, 2), made_up(200_000, 2)]
     print_comparisons("predict then learn, against river", map(stream, streams))
-    print_comparisons("job", [*other_jobs(sms), *other_jobs(banking), against_nltk(sms)])
+    print_comparisons("train + predict, against NLTK", [against_nltk(sms)])
+    print_comparisons("job", [*other_jobs(sms), *other_jobs(banking)])
     print_table(["train + predict", "time", "growth", "peak memory", "growth"], growth())
 
 
