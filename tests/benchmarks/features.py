@@ -3,7 +3,6 @@
 import pickle
 import re
 import tracemalloc
-from itertools import cycle
 
 import nltk
 from data import made_up, text_set
@@ -49,8 +48,9 @@ def other_jobs(split):
     for job in (mine.explain, mine.exact_posterior):
         yield compare(
             f"{job.__name__} of one text, against predict_proba, {split.name}",
-            lambda source=cycle(texts): job(next(source)),  # noqa: B008
-            lambda source=cycle(texts): theirs.predict_proba([next(source)]),  # noqa: B008
+            lambda: [job(text) for text in texts],
+            lambda: [theirs.predict_proba([text]) for text in texts],
+            items=len(texts),
             least=0.3,
         )
 
@@ -66,7 +66,7 @@ def against_nltk(split):
     return compare(split.name, lambda: ours(split).predict_many(split.test), theirs)
 
 
-def stream(split):
+def stream(split, items=80):
     """Predict a message and then learn it, on models that know the training part."""
     mine, words, theirs = ours(split), feature_extraction.BagOfWords(), naive_bayes.MultinomialNB()
     for text, label in zip(split.train, split.train_labels):
@@ -83,10 +83,10 @@ def stream(split):
     def job(step):
         """Texts differ in length, so in each round both sides get the same new ones."""
         arrivals = zip(split.test, split.test_labels)
-        return lambda: [step(*next(arrivals)) for _ in range(80)]
+        return lambda: [step(*next(arrivals)) for _ in range(items)]
 
     name = f"{split.name}, {len(mine.vocabulary):,} tokens"
-    return name, *(spent / 80 for spent in side_by_side(job(our_step), job(their_step), least=0))
+    return compare(name, job(our_step), job(their_step), items=items, least=0)
 
 
 def growth():

@@ -33,8 +33,9 @@ def print_table(heading, rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
-def compare(name, ours, theirs, **options):
-    return name, *side_by_side(ours, theirs, **options)
+def compare(name, ours, theirs, items=1, **options):
+    """Return the name and both times an item, for jobs that handle that many items a call."""
+    return name, *(spent / items for spent in side_by_side(ours, theirs, **options))
 
 
 def print_comparisons(title, comparisons):
