@@ -33,13 +33,12 @@ Fraction(53, 70)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ._foundations.errors import BayesError
+from ._core.inputs import BayesError
 from ._foundations.layout import illustrators
 
 if TYPE_CHECKING:
     from ._classifiers.calibrated import Calibrated
-    from ._classifiers.clue import Clue
-    from ._classifiers.explanation import Explanation
+    from ._classifiers.explanation import Clue, Explanation
     from ._conjugate.beta import Beta
     from ._conjugate.dirichlet import Dirichlet
     from ._conjugate.gamma import Gamma, Lomax, NegativeBinomial
@@ -47,31 +46,36 @@ if TYPE_CHECKING:
     from ._conjugate.normal_inverse_gamma import NormalInverseGamma
     from ._conjugate.prior import Estimates
     from ._conjugate.regression import BayesianRegression
+    from ._core.tokens import tokenize
     from ._decisions.ab_test import ABTest
     from ._decisions.contrast import Contrast
     from ._decisions.thompson import ThompsonSampler
     from ._exporting.module import export
     from ._foundations.storage import load
+    from ._mail.message import mail_text
     from ._networks.network import Network
     from ._pictures.drawing import draw
     from ._pictures.picture import Picture
     from ._tables.naive_bayes import NaiveBayes
-    from ._text.mail import mail_text
     from ._text.text_classifier import TextClassifier
-    from ._text.tokens import tokenize
     from ._theorem.bayes_table import BayesTable
     from ._theorem.belief import Belief
     from ._theorem.diagnostic import DiagnosticTest, FrequencyTree
     from ._theorem.formula import bayes
     from ._theorem.tree import Tree
     from ._theorem.worked_formula import Formula
-    from ._training.calibration import calibrate
-    from ._training.evaluation import cross_validate, evaluate
-    from ._training.report import Mistake, Report, Threshold
+    from ._training.evaluation import (
+        Coverage,
+        Mistake,
+        Report,
+        Threshold,
+        cross_validate,
+        evaluate,
+    )
     from ._training.training import train
-    from ._training.tuning import tune
+    from ._training.tuning import calibrate, tune
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 BayesError.__module__ = __name__  # So that a traceback shows the name to import.
 
 __all__ = [
@@ -84,6 +88,7 @@ __all__ = [
     "Calibrated",
     "Clue",
     "Contrast",
+    "Coverage",
     "DiagnosticTest",
     "Dirichlet",
     "Estimates",
@@ -122,13 +127,15 @@ __all__ = [
 # without the A/B tests, and an A/B test without the classifiers.
 _HOMES = {
     "ABTest": "_decisions.ab_test",
+    "BayesError": "_core.inputs",
     "BayesTable": "_theorem.bayes_table",
     "BayesianRegression": "_conjugate.regression",
     "Belief": "_theorem.belief",
     "Beta": "_conjugate.beta",
     "Calibrated": "_classifiers.calibrated",
-    "Clue": "_classifiers.clue",
+    "Clue": "_classifiers.explanation",
     "Contrast": "_decisions.contrast",
+    "Coverage": "_training.evaluation",
     "DiagnosticTest": "_theorem.diagnostic",
     "Dirichlet": "_conjugate.dirichlet",
     "Estimates": "_conjugate.prior",
@@ -137,28 +144,28 @@ _HOMES = {
     "FrequencyTree": "_theorem.diagnostic",
     "Gamma": "_conjugate.gamma",
     "Lomax": "_conjugate.gamma",
-    "Mistake": "_training.report",
+    "Mistake": "_training.evaluation",
     "NaiveBayes": "_tables.naive_bayes",
     "NegativeBinomial": "_conjugate.gamma",
     "Network": "_networks.network",
     "Normal": "_conjugate.normal",
     "NormalInverseGamma": "_conjugate.normal_inverse_gamma",
     "Picture": "_pictures.picture",
-    "Report": "_training.report",
+    "Report": "_training.evaluation",
     "StudentT": "_conjugate.normal",
     "TextClassifier": "_text.text_classifier",
     "ThompsonSampler": "_decisions.thompson",
-    "Threshold": "_training.report",
+    "Threshold": "_training.evaluation",
     "Tree": "_theorem.tree",
     "bayes": "_theorem.formula",
-    "calibrate": "_training.calibration",
+    "calibrate": "_training.tuning",
     "cross_validate": "_training.evaluation",
     "draw": "_pictures.drawing",
     "evaluate": "_training.evaluation",
     "export": "_exporting.module",
     "load": "_foundations.storage",
-    "mail_text": "_text.mail",
-    "tokenize": "_text.tokens",
+    "mail_text": "_mail.message",
+    "tokenize": "_core.tokens",
     "train": "_training.training",
     "tune": "_training.tuning",
 }

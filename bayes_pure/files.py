@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ._foundations.errors import BayesError, brief
+from ._core.inputs import BayesError, brief
 from ._reading.examples import Examples, label_and_path, labelled
 from ._reading.options import ReadingOptions, Spelling, as_keyword
 from ._reading.streams import TextFile

@@ -9,11 +9,12 @@ from numbers import Integral
 from typing import Any
 
 from ._classifiers.classifier import Classifier
-from ._foundations.errors import BayesError, brief, choices
-from ._foundations.labels import Label, read_label
+from ._core.inputs import BayesError, Label, brief
+from ._foundations.choices import choices
+from ._foundations.labels import read_label
 from ._foundations.sequences import column_names, read_many
 from ._tables.rows import read_rows
-from ._training.dataset import check_classifier, plain_reader_of
+from ._training.folds import blank_like, check_classifier
 from ._training.training import blank_for, train
 
 # These libraries may be absent when types are checked, and scikit-learn has no types.
@@ -248,7 +249,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):
         check_classifier(self.model)
         if self.corrected is None:
             remedy = "pass corrected=True to train it again, or the model's .plain()"
-            plain_reader_of(self.model, remedy)
+            blank_like(self.model, remedy)
         return bool(self.corrected)
 
     def _to_predict(self, X: Any) -> Any:

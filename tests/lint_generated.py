@@ -11,7 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import bayes_pure
-from bayes_pure._joining.library import single_file
+from bayes_pure._joining.library import core_file, single_file
 
 RUFF = (
     ["ruff", "check", "--isolated", "--output-format=concise"],
@@ -37,7 +37,7 @@ def models_to_export():
 
 def generate(folder):
     """Write the files, and return the names of those to check for types."""
-    sources = {"whole.py": single_file()}
+    sources = {"whole.py": single_file(), "core.py": core_file()}
     for name in set(bayes_pure.__all__) - {"export"}:
         sources[f"only_{name}.py"] = single_file([name])
     for name, source in sources.items():
@@ -45,7 +45,7 @@ def generate(folder):
     models = models_to_export()
     for name, model in models.items():
         bayes_pure.export(model, folder / name)
-    return ["whole.py", *(f"only_{name}.py" for name in TYPED_CUTS), *models]
+    return ["whole.py", "core.py", *(f"only_{it}.py" for it in TYPED_CUTS), *models]
 
 
 def main(folder):

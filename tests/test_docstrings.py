@@ -13,7 +13,8 @@ PUBLIC = {name: getattr(bayes_pure, name) for name in bayes_pure.__all__}
 MODULES = [
     m
     for name, m in sorted(sys.modules.items())
-    if name.startswith("bayes_pure.") and IS_PACKAGE
+    # The core's own tour is run in its file, by tests/joining.
+    if name.startswith("bayes_pure.") and name != "bayes_pure._core" and IS_PACKAGE
 ]
 FOUND = [
     test

@@ -1,1 +1,1 @@
-"""The engine of every classifier: counts, and the scores that follow from them."""
+"""What every classifier offers around the core: beliefs, explanations and files."""

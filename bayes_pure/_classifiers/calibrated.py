@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import Any, Generic
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
+from .._core.scoring import Calibration
 from .._foundations.storage import class_of_saved
-from .classifier import Classifier, ClassifierT, assembled, without_wrapper
-from .counting import Counts
-from .decider import Decider, TemperedDecider, read_tempering
+from .checks import calibration_in, read_calibration, unwrapped
+from .classifier import Classifier, ClassifierT
 from .predictor import Predictor
-from .tempering import Tempering
+
+UNDIVIDED = Calibration(1, 0, 0, 0, 0, 0)
 
 
 class Calibrated(Predictor, Generic[ClassifierT]):
@@ -31,42 +33,51 @@ class Calibrated(Predictor, Generic[ClassifierT]):
 
     def __init__(self, model: ClassifierT, temperature: float, exponent: float) -> None:
         self.model = model
-        # Around a loaded model from `train`, this is None: the model has its own.
-        self._tempering: Tempering | None = read_tempering(
-            {"temperature": temperature, "exponent": exponent}
-        )
+        given = UNDIVIDED._replace(temperature=temperature, exponent=exponent)
+        # With None here, a trained model answers by its own calibration.
+        self._calibration: Calibration | None = read_calibration(given._asdict())
+        self._view: Any = None
 
-    def _parts(self) -> tuple[Counts, Decider]:
-        counts, decider = self.model._parts()
-        if self._tempering is None:
-            return counts, decider
-        return counts, decider.tempered(self._tempering)
+    @property
+    def _classifier(self) -> Any:
+        return self.model
+
+    @property
+    def _core(self) -> Any:  # type: ignore[override]
+        """The model's own counts and weights, under this calibration."""
+        core, view = self.model._core, self._view
+        prior = core.labels and core.prior  # It is a new list after every change.
+        if not view or vars(view).get("prior") is not prior:
+            view = copy(core)
+            view.calibration = self._calibration or core.calibration or UNDIVIDED
+            self._view = view
+        return view
 
     @property
     def temperature(self) -> float:
         """The divisor for an example with one known clue."""
-        _, decider = self._parts()
-        return decider.tempering._replace(usual_clues=0).by_length(1)
+        calibration: Calibration = self._core.calibration
+        return calibration._replace(usual_known=0).divisor((0, 0, 1, 1))
 
     @property
     def exponent(self) -> float:
         """The divisor grows as this power of the number of known clues."""
-        _, decider = self._parts()
-        return decider.tempering.exponent
+        return float(self._core.calibration.exponent)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Calibrated):
             return NotImplemented
-        return self._tempering == other._tempering and bool(self.model == other.model)
+        return (self._calibration, self.model) == (other._calibration, other.model)
 
     def __repr__(self) -> str:
         divisor = f"{self.temperature:.3g} x clues ** {self.exponent:.2f}"
         return f"<Calibrated by {divisor}: {self.model}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_view": None}
+
     def _to_data(self) -> dict[str, Any]:
-        data = {} if self._tempering is None else self._tempering._asdict()
-        if self.reading:
-            data["reading"] = self.reading
+        data = {"calibration": self._calibration._asdict()} if self._calibration else {}
         return {**data, "model": {"kind": self.model._KIND, **self.model._to_data()}}
 
     @classmethod
@@ -75,31 +86,13 @@ class Calibrated(Predictor, Generic[ClassifierT]):
 
     @classmethod
     def _from_data(cls, data: dict[str, Any], tokenizer: Any = None) -> Calibrated[Any]:
-        is_wrapped = data["kind"] == cls._KIND
-        whole = without_wrapper(data) if is_wrapped else data
+        whole = unwrapped(data)
         kind = class_of_saved(whole)
         if not issubclass(kind, Classifier):
             raise BayesError(f"the file holds a {brief(whole['kind'])}; use load()")
-        model: Any = kind._from_data(whole, tokenizer)
-        counts, decider = model._parts()
-        tempering: Tempering | None = decider.tempering
-        own = data["model"].get("tempering") if is_wrapped else None
-
-        if own and "temperature" in data:  # The model has a tempering, besides this.
-            inner = {**data["model"], "version": data["version"]}
-            inside = kind._from_data(inner, tokenizer)
-        elif isinstance(decider, TemperedDecider):
-            inside = assembled(model, counts, Decider())
-        else:
-            inside, tempering = model, None
-        calibrated = calibrated_around(inside, tempering)
-        calibrated.reading = model.reading
+        calibrated = Calibrated(kind._from_data(whole, tokenizer), 1, 0)
+        own = calibration_in({**data.get("model", data), "version": data["version"]})
+        core = calibrated.model._core
+        outer, core.calibration = core.calibration, own and read_calibration(own)
+        calibrated._calibration = None if outer == core.calibration else outer
         return calibrated
-
-
-def calibrated_around(
-    model: ClassifierT, tempering: Tempering | None
-) -> Calibrated[ClassifierT]:
-    calibrated = Calibrated(model, 1, 0)
-    calibrated._tempering = tempering
-    return calibrated

@@ -1,55 +1,70 @@
-"""The classifier: counts and a decider, which are taught, added and saved together."""
+"""A classifier that is taught, added and saved."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, TypeVar
 
-from .._foundations.counts import Count, read_count, read_whole, write_count
-from .._foundations.errors import BayesError
-from .._foundations.labels import Label, read_label
-from .._foundations.numbers import NumberLike
-from .._foundations.storage import FORMAT_VERSION
+from .._core.counts import Edits
+from .._core.inputs import BayesError, Count, Label, brief, in_order, sorted_into
+from .._core.model import FORMAT_VERSION, Model, json_of, model_data
+from .._foundations.counts import read_count, read_whole
+from .._foundations.labels import read_label
+from .._foundations.numbers import NumberLike, as_written, read_amount
 from .._theorem.belief import Belief
-from .counting import Counts
-from .decider import Decider, prior_belief
-from .merging import SummedCounts
-from .predictor import Predictor, check_plain, exact_posterior_of
-from .reader import ClueReader, Reader
-from .saved_deciders import read_decider
-from .tempering import Tempering
+from .checks import unwrapped
+from .examples import read_lessons
+from .predictor import Predictor
 
 ClassifierT = TypeVar("ClassifierT", bound="Classifier")
+PriorSetting = Mapping[Any, NumberLike] | str | None
 
 
 class Classifier(Predictor):
     """Naive Bayes, with whatever `train` or `calibrate` fitted on top."""
 
-    def __init__(self, reader: Reader) -> None:
-        # One attribute, so that Ctrl-C cannot leave counts with the wrong decider.
-        self._state = Counts(reader), Decider()
+    # One model, or several that wait to be added. Nothing changes those that wait.
+    _parts: Sequence[Model]
 
-    def _parts(self) -> tuple[Counts, Decider]:
-        return self._state
+    # A subclass reads a list of its examples; makes a model with no counts; counts
+    # some examples as another model would; and plans to add one model to another.
+    _examples: Callable[[Any], Iterable[Any]]
+    _empty: Callable[[], Model]
+    _counted: Callable[..., Model]
+    _plan_adding: Callable[..., None]
+
+    def _check_trained(self, core: Model) -> None:
+        core.prior_weights(as_given=False)  # It refuses a model with no examples.
+
+    def _outline(self, core: Model) -> Any:
+        """Two models with equal outlines can always be added."""
+        return [(type(label), label) for label in core.labels]
 
     @property
-    def _counts(self) -> Counts:
-        return self._state[0]
+    def _core(self) -> Model:  # type: ignore[override]
+        if len(self._parts) > 1:
+            self._parts = [self._total_of(self._parts)]
+        return self._parts[0]
 
     @property
     def settings(self) -> dict[str, Any]:
         """The arguments that make an untrained classifier like this one."""
-        return dict(self._counts.reader.settings)
+        core = self._parts[0]
+        prior = core.prior_setting
+        prior = Belief(prior) if isinstance(prior, dict) else prior
+        return {"alpha": core.counts.alpha, "prior": prior}
 
     @property
     def documents(self) -> dict[Label, Count]:
         """How many examples of each label were learned."""
-        return {label: self._counts.documents[label] for label in self.labels}
+        return {label: self._core.counts.sizes[label] for label in self.labels}
 
     @property
     def prior(self) -> Belief:
         """The given prior over the labels so far, or their shares of the examples."""
-        return prior_belief(self._counts)
+        return Belief(dict(zip(self.labels, self._core.prior_weights())))
 
     def exact_posterior(self, example: Any) -> Belief:
         """Work out each label's probability exactly. The model must be a plain one.
@@ -60,7 +75,8 @@ class Classifier(Predictor):
         Returns:
             A `Belief` over the labels, in fractions.
         """
-        return exact_posterior_of(*self._state, example)
+        check_plain(self._core, "give fractions")
+        return Belief(self._core.exact_posterior(example))
 
     # Learning.
 
@@ -77,10 +93,9 @@ class Classifier(Predictor):
         Returns:
             This classifier, which is now plain naive Bayes.
         """
-        counts = Counts(self._counts.reader).counts_of(examples, labels, weights)
-        counts.check_trained()
-        self._state = counts, Decider()
-        self.reading = None
+        core = self._counted(self._empty(), examples, labels, weights)
+        self._check_trained(core)
+        self._parts = (core,)
         return self
 
     def learn(
@@ -96,7 +111,8 @@ class Classifier(Predictor):
         Returns:
             This classifier.
         """
-        return self._teach(self._state[1].learn, example, label, weight)
+        self._core.learn(example, read_label(label), read_count(weight, "weight"))
+        return self
 
     def learn_many(
         self: ClassifierT, examples: Any, labels: Any, weights: Any = None
@@ -111,8 +127,18 @@ class Classifier(Predictor):
         Returns:
             This classifier.
         """
-        counts, decider = self._state
-        decider.learn_many(counts, examples, labels, weights)
+        core = self._core
+        if not core.weights:
+            self._add(core, self._counted(core, examples, labels, weights))
+            return self
+        listed = list(read_lessons(self._examples(examples), labels, weights))
+        if listed:  # Whatever would be refused is refused before any is learned.
+            core.check_labels(self._counted(core, *zip(*listed)).labels)
+        # Lessons often come sorted, so each class is spread evenly through them.
+        groups = sorted_into(map(itemgetter(1), listed), listed).values()
+        turns = [((n + 0.5) / len(g), it) for g in groups for n, it in enumerate(g)]
+        for _, lesson in sorted(turns, key=itemgetter(0)):
+            core.learn(*lesson)
         return self
 
     def unlearn(
@@ -120,8 +146,9 @@ class Classifier(Predictor):
     ) -> ClassifierT:
         """Take an example's counts away, and what a recent lesson did to any weights.
 
-        Counts that no examples could give are refused. Beyond that, counts cannot
-        tell whether the example was ever learned.
+        A word that no other example had is gone from the model. Counts that no
+        examples could give are refused. Beyond that, counts cannot tell whether the
+        example was ever learned.
 
         Args:
             example: The text or row, as it was learned.
@@ -131,25 +158,16 @@ class Classifier(Predictor):
         Returns:
             This classifier.
         """
-        return self._teach(self._state[1].unlearn, example, label, weight)
-
-    def _teach(
-        self: ClassifierT,
-        change: Callable[[Counts, Any, Label, Count], None],
-        example: Any,
-        label: Label,
-        weight: NumberLike,
-    ) -> ClassifierT:
-        counts, _ = self._state
-        if type(label) is not str:
-            label = read_label(label)
-        count = read_count(weight, "weight")
-        counts.check_label(label)
-        if count:
-            change(counts, example, label, count)
-        else:
-            counts.evidence(example, learning=True)  # It must still be an example.
+        label, count = read_label(label), read_count(weight, "weight")
+        learned = self._core.counts.sizes.get(label, 0)
+        if count > learned:
+            raise BayesError(
+                f"cannot unlearn {count} of {brief(label)}: only {learned} were learned"
+            )
+        self._core.unlearn(example, label, count)
         return self
+
+    # Adding.
 
     def __add__(self: ClassifierT, other: ClassifierT) -> ClassifierT:
         """Add two plain models that have the same settings. `sum` works too.
@@ -162,22 +180,27 @@ class Classifier(Predictor):
         """
         if type(other) is not type(self):
             return NotImplemented
-        for _, decider in (self._state, other._state):
-            check_plain(decider, "be added")
-        theirs = other.settings
         for name, value in self.settings.items():
-            if theirs[name] != value:
+            if other.settings[name] != value:
                 raise BayesError(
                     f"cannot add models whose {name} differs; "
                     "train both with the same settings"
                 )
-        return assembled(self, SummedCounts(self._counts, other._counts), Decider())
+        # If each sum copied its growing total, `sum(models)` would take quadratic time.
+        # So private copies wait, until they have outgrown the first of them.
+        parts: list[Model] = []
+        for own in (self._parts, other._parts):
+            check_plain(own[0], "be added")
+            parts += own if len(own) > 1 else [self._total_of(own)]
+        first, *rest = [sum(part.counts.sizes.values()) for part in parts]
+        if sum(rest) > first or self._outline(parts[0]) != self._outline(parts[-1]):
+            parts = [self._total_of(parts)]
+        return around(self, *parts)
 
     def __radd__(self: ClassifierT, other: int) -> ClassifierT:
-        if other != 0:
+        if other != 0:  # sum() starts from 0.
             return NotImplemented
-        check_plain(self._state[1], "be added")
-        return self.plain()  # sum() starts from 0.
+        return around(self, self._empty()) + self
 
     def plain(self: ClassifierT) -> ClassifierT:
         """Copy the counts, without what `train` or `calibrate` fitted on top.
@@ -185,106 +208,96 @@ class Classifier(Predictor):
         Returns:
             The model that `fit` would give, which has fractions and can be added.
         """
-        model = assembled(self, self._counts.copy(), Decider())
+        model = around(self, self._total_of(self._parts))
         model.reading = self.reading
         return model
+
+    def _total_of(self, parts: Iterable[Model]) -> Model:
+        total = self._empty()
+        for part in parts:
+            self._add(total, part)
+        return total
+
+    def _add(self, core: Model, other: Model, sign: int = 1) -> None:
+        """Add another model's counts, or with a sign of -1 take them away."""
+        core.check_labels(other.labels)
+        edits = Edits()
+        self._plan_adding(edits, core, other, sign)
+        core.commit(edits)
 
     # Comparing and saving.
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Classifier):
             return NotImplemented
-        (counts, decider), (other_counts, other_decider) = self._state, other._state
-        return counts == other_counts and decider.write() == other_decider.write()
+        return self.settings == other.settings and self._essence() == other._essence()
+
+    def _essence(self) -> Any:
+        """Return all that was learned. Unlike a dict, JSON tells True from 1."""
+        fitted = model_data(self._core) | {"reading": None}
+        return json_of(fitted), self._core.counts.counts
 
     def __repr__(self) -> str:
-        counts, decider = self._state
-        saved = counts.reader.write()
-        shown = ", ".join(f"{name}={value}" for name, value in saved.items() if value)
-        size = (
-            f"{sum(counts.documents.values())} examples in {len(self.labels)} classes"
-        )
-        if decider.fitted:
-            size += f", {decider.fitted}"
+        saved = json.loads(around(self, self._empty()).to_json())["settings"]
+        shown = ", ".join(f"{key}={saved[key]}" for key in self.settings if saved[key])
+        size = f"{sum(self.documents.values())} examples in {len(self.labels)} classes"
+        if fitted := fitted_in(self._core):
+            size += f", {fitted}"
         return f"<{type(self).__name__} of {size}: {shown}>"
-
-    def _to_data(self) -> dict[str, Any]:
-        counts, decider = self._state
-        data: dict[str, Any] = {"settings": counts.reader.write()}
-        if self.reading:
-            data["reading"] = self.reading
-        data["classes"] = [
-            {"label": label, "documents": write_count(documents)}
-            for label, documents in self.documents.items()
-        ]
-        return {**data, **decider.write()}
 
     @classmethod
     def _as_own_kind(cls, data: dict[str, Any]) -> dict[str, Any]:
-        if data["kind"] == "Calibrated":
-            data = without_wrapper(data)
-        return super()._as_own_kind(data)
+        return super()._as_own_kind(unwrapped(data))
 
-    @classmethod
-    def _restore(
-        cls: type[ClassifierT], data: dict[str, Any], **changes: Any
-    ) -> ClassifierT:
-        """Rebuild the settings and the classes. The features are left to a subclass."""
-        saved = data["settings"]
-        prior = saved["prior"]
-        if isinstance(prior, list):
-            prior = dict(prior)
-        model = cls(**{**saved, "prior": prior, **changes})
-        missing = model.settings.keys() - saved.keys()
-        if missing:
-            raise KeyError(min(missing))
-        model._counts.restore_classes(data["classes"])
-        if data.get("reading"):
-            model.reading = dict(data["reading"])
-        return model
-
-    def _restore_decider(
-        self, data: dict[str, Any], read_clues: Callable[[Any], ClueReader]
-    ) -> None:
-        self._state = self._counts, read_decider(data, self._counts, read_clues)
-
-    def __getstate__(self) -> tuple[dict[str, Any], Any, dict[str, Any]]:
+    def __getstate__(self) -> tuple[Any, ...]:
+        others = {name: value for name, value in vars(self).items() if name != "_parts"}
         data = {"version": FORMAT_VERSION, **self._to_data()}
-        others = {name: value for name, value in vars(self).items() if name != "_state"}
         return data, self.settings.get("tokenizer"), others
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        data, tokenizer, *others = state
-        vars(self).update(vars(self._from_data(data, tokenizer)))
-        vars(self).update(*others)
+        data, tokenizer, others = state
+        vars(self).update(vars(self._from_data(data, tokenizer)) | others)
 
 
-def assembled(like: ClassifierT, counts: Counts, decider: Decider) -> ClassifierT:
-    """Make a classifier from its parts, of another's class and with its attributes."""
+def around(like: ClassifierT, *parts: Model) -> ClassifierT:
+    """Make a classifier of another's class, and with its attributes."""
     model = object.__new__(type(like))
-    vars(model).update(vars(like), _state=(counts, decider), reading=None)
+    vars(model).update(vars(like), _parts=parts)
     return model
 
 
-def parts_of(model: Predictor) -> tuple[Counts, Decider]:
-    """Return a classifier's parts, for the functions that train, judge and export."""
-    return model._parts()
+def fitted_in(core: Model) -> str:
+    """Say what was done on top of counting."""
+    if core.weights:
+        return "corrected and calibrated"
+    return "calibrated" if core.calibration else ""
 
 
-def without_wrapper(data: dict[str, Any]) -> dict[str, Any]:
-    """Turn a saved `Calibrated` into a saved classifier that gives the same answers."""
-    tempering = {name: data[name] for name in Tempering._fields if name in data}
-    inner = {**data["model"], "version": data["version"]}
-    if tempering:
-        inner["tempering"] = tempering
-    if "reading" in data:
-        inner["reading"] = data["reading"]
-    return inner
+def check_plain(core: Model, ability: str) -> None:
+    if core.calibration:
+        raise BayesError(
+            f"a model from train() or calibrate() cannot {ability}; "
+            "its .plain() can, with the counts alone"
+        )
 
 
-def most_telling_of(
-    ratios: Iterable[tuple[str, float]], count: int
-) -> dict[str, float]:
-    """Return the names with the highest ratios, in order."""
-    ranked = sorted(ratios, key=lambda pair: (-pair[1], pair[0]))
-    return dict(ranked[: read_whole(count, "count")])
+def read_prior(given: PriorSetting) -> Any:
+    """Read a prior exactly as it was written: a float 0.1 is 1/10."""
+    if given is None or (isinstance(given, str) and given == "smoothed"):
+        return given
+    if isinstance(given, str):
+        raise BayesError(
+            f"prior must be a weight for each label or 'smoothed', not {brief(given)}"
+        )
+    Belief(given)  # It refuses weights that make no belief.
+    amounts = {read_label(c): read_amount(n, "prior") for c, n in given.items()}
+    exact = {label: as_written(amount) for label, amount in amounts.items()}
+    return {label: exact[label] / sum(exact.values()) for label in in_order(exact)}
+
+
+def most_telling_of(labels: Any, ratios: Any, count: int) -> dict[Label, Any]:
+    """Give each label its names with the highest ratios, from (place, name, ratio)."""
+    most = read_whole(count, "count")
+    ranked = sorted(ratios, key=lambda it: (-it[2], it[1]))
+    found = sorted_into([labels[it[0]] for it in ranked], [it[1:] for it in ranked])
+    return {label: dict(found[label][:most]) for label in labels}

@@ -1,53 +1,37 @@
-"""Reading training examples, in one pass and a batch at a time."""
+"""Reading examples, labels and weights, as people hand them over."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import islice, repeat
+from typing import Any
 
-from .._foundations.counts import Count, read_count
-from .._foundations.errors import BayesError
-from .._foundations.labels import Label, check_label_types, read_label
+from .._core.inputs import BayesError, Count, Label, in_order
+from .._foundations.counts import read_count
+from .._foundations.labels import read_label
 from .._foundations.sequences import column_names, read_many
 
 EXAMPLES_READ_AT_ONCE = 1000
 
 
-class Group(NamedTuple):
-    """Examples that share a label and a weight, and so can be counted together."""
-
-    label: Label
-    weight: Count
-    examples: list[Any]
-
-
-def grouped(examples: Iterable[Any], labels: Any, weights: Any) -> Iterator[Group]:
-    """Yield examples in groups. An iterator is never held in memory whole."""
-    size = None if isinstance(examples, (list, tuple)) else EXAMPLES_READ_AT_ONCE
-    example_source = iter(examples)
-    label_source = iter(read_column(labels, "labels"))
+def read_lessons(
+    examples: Iterable[Any], labels: Any, weights: Any = None
+) -> Iterator[tuple[Any, Label, Count]]:
+    """Yield each example that weighs anything. An iterator is never held whole."""
+    sources = iter(examples), iter(read_column(labels, "labels"))
     weight_source = None if weights is None else iter(read_column(weights, "weights"))
+    seen: tuple[Label, ...] = ()
     while True:
-        batch = list(islice(example_source, size))
-        its_labels = read_labels(list(islice(label_source, size)), len(batch))
+        batch, given = (list(islice(each, EXAMPLES_READ_AT_ONCE)) for each in sources)
+        its_labels = read_labels(given, len(batch))
+        seen = in_order([*seen, *set(its_labels)])
         if weight_source is None:
-            for label, group in sorted_into(its_labels, batch).items():
-                yield Group(label, 1, group)
+            yield from zip(batch, its_labels, repeat(1))
         else:
-            its_weights = read_weights(list(islice(weight_source, size)), len(batch))
-            keys = zip(its_labels, its_weights)
-            for (label, weight), group in sorted_into(keys, batch).items():
-                yield Group(label, weight, group)
+            given = list(islice(weight_source, EXAMPLES_READ_AT_ONCE))
+            check_one_each("weights", len(given), len(batch))
+            counts = [read_count(weight, "a weight") for weight in given]
+            yield from (each for each in zip(batch, its_labels, counts) if each[2])
         if not batch:
             return
-
-
-def sorted_into(keys: Iterable[Any], items: Iterable[Any]) -> dict[Any, list[Any]]:
-    """Return the items that have each key."""
-    groups = defaultdict(list)
-    for key, item in zip(keys, items):
-        groups[key].append(item)
-    return groups
 
 
 def read_column(values: Any, name: str) -> Iterable[Any]:
@@ -69,13 +53,8 @@ def read_labels(labels: list[Any], examples: int) -> list[Label]:
     if kinds == {list} and set(map(len, labels)) == {1}:  # A column, from .tolist().
         labels = [label for [label] in labels]
     plain = list(map(read_label, labels))
-    check_label_types(plain)
+    in_order(plain)  # It refuses True beside 1.
     return plain
-
-
-def read_weights(weights: list[Any], examples: int) -> list[Count]:
-    check_one_each("weights", len(weights), examples)
-    return [read_count(weight, "a weight") for weight in weights]
 
 
 def check_one_each(name: str, given: int, examples: int) -> None:

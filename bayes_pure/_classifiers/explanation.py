@@ -1,22 +1,93 @@
 """Explanations: the prior, times one factor for each clue, gives the posterior."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import chain
+from typing import Any
 
-from .._foundations.labels import Label
+from .._core.counts import Product, exact_product, exact_size, log_product
+from .._core.inputs import Label, sorted_into
+from .._core.model import Model
+from .._core.scoring import Scores
+from .._core.tokens import BIAS
+from .._core.vectors import UNIT, unpack
 from .._foundations.layout import Grid, Result
-from .._foundations.numbers import Number, Numeral, show_log, show_number
+from .._foundations.numbers import Number, Numeral, exp_of, show_log, show_number
 from .._theorem.belief import Belief
-from .clue import Clue, joint_clue, simple_clue
-from .products import Product, exact_product, exact_size, log_product
 
 CLASSES_SHOWN = 3
 CLUES_SHOWN = 15
 UNSEEN_SHOWN = 10
-# A cell is a fraction only if a reader could check it with a pencil.
-PENCIL_DENOMINATOR = 50_000
-PENCIL_BITS = 2000
-NO_STRENGTH = 1e-12
+FACTOR_BITS = 100_000  # A larger factor is a float.
+# An explanation's posterior is exact while it has this few factors, of this few bits.
+EXACT_FACTORS = 200
+EXACT_BITS = 10_000
+PENCIL_DENOMINATOR = 50_000  # A cell is a fraction only if a reader could check it.
+
+
+class Clue:
+    """One piece of evidence, such as a token or a cell.
+
+    Attributes:
+        name: What an explanation calls it.
+        products: Each class's counted factor, as a list of (base, power) to multiply.
+        corrections: The logarithm of what `train` multiplies each class's counted
+            factor by. It is empty in a plain model.
+    """
+
+    def __init__(self, name: str, labels: Any, products: Sequence[Product]) -> None:
+        self.name = name
+        self.products: dict[Label, Product] = dict(zip(labels, products))
+        self.corrections: dict[Label, float] = {}
+
+    @property
+    def logs(self) -> dict[Label, float]:
+        """The logarithm of each class's counted factor."""
+        return {label: log_product(p) for label, p in self.products.items()}
+
+    @property
+    def factors(self) -> dict[Label, Number]:
+        """Each class's counted factor: a fraction, unless it is irrational or vast."""
+        exact = (c for c, p in self.products.items() if exact_size(p) < FACTOR_BITS)
+        rough = {label: exp_of(log) for label, log in self.logs.items()}
+        return rough | {label: exact_product(self.products[label]) for label in exact}
+
+    def strength(self, label: Label, against: Label) -> float:
+        """Measure how much the clue favours one class over another.
+
+        Args:
+            label: The class that a positive strength favours.
+            against: The other class.
+
+        Returns:
+            The logarithm of the ratio of their factors, with any correction.
+        """
+        return sum(self._leads(label, against))
+
+    def _leads(self, label: Label, against: Label) -> tuple[float, float]:
+        """Return the counted part of a strength, and the correction."""
+        first, second = (log_product(self.products[c]) for c in (label, against))
+        counted = 0.0 if first == second else first - second  # Both may be infinite.
+        added = self.corrections.get(label, 0.0) - self.corrections.get(against, 0.0)
+        return counted, added
+
+    def __repr__(self) -> str:
+        return f"<Clue: {self.name!r}>"
+
+
+def joint_clue(name: str, labels: Sequence[Label], clues: Sequence[Clue]) -> Clue:
+    """Multiply clues together."""
+    products = [list(chain(*(clue.products[c] for clue in clues))) for c in labels]
+    joint = Clue(name, labels, products)
+    for c in labels:
+        joint.corrections[c] = math.fsum(it.corrections.get(c, 0) for it in clues)
+    return joint
+
+
+# An example's counted clues, each under the token or column that it came from; the one
+# of those that each weight is shown beside; and the names of what was never seen.
+Named = tuple[dict[str, Clue], dict[str, str], list[str]]
 
 
 class Explanation(Result):
@@ -33,24 +104,27 @@ class Explanation(Result):
         calibrated: The probabilities after that, or else None.
     """
 
-    def __init__(
-        self,
-        prior: Belief,
-        clues: list[Clue],
-        ignored: list[str],
-        posterior: Belief,
-        prior_logs: Sequence[float] | None = None,
-    ) -> None:
-        self._prior_logs = prior_logs  # What a corrected model made of the prior.
-        self.prior = prior
-        self.ignored = ignored
-        self.posterior = posterior
-        self.temperature: float | None = None
-        self.calibrated: Belief | None = None
-        self._leaders: list[Label] = list(posterior.top(CLASSES_SHOWN))
+    def __init__(self, core: Model, example: Any, name: Callable[[Any], Named]) -> None:
+        value, weighed = core.read(example)
+        scores, labels = core.score(value, weighed), core.labels
+        logs, of_counts, _ = core.calibrated(scores)
+        clues, sources, self.ignored = name(value)
+        self.prior = Belief(dict(zip(labels, core.prior_weights())))
+        clues[BIAS] = Clue("prior", labels, [[(n, 1)] for n in self.prior.values()])
+        is_tempered = core.calibration and not core.weights
+        self.temperature = 1 / of_counts if is_tempered else None
+        self.calibrated = belief_of(labels, logs) if is_tempered else None
+        self.posterior = belief_of(labels, core.logs(scores) if is_tempered else logs)
+        is_small = len(clues) * len(labels) <= EXACT_FACTORS
+        if core.weights:
+            add_corrections(clues, sources, core, scores)
+        elif is_small and sum(map(exact_size, core.products(value))) < EXACT_BITS:
+            self.posterior = Belief(core.exact_posterior(example))
+        self._prior_clue = clues.pop(BIAS)
+        self._leaders: list[Label] = list(self.posterior.top(CLASSES_SHOWN))
         self.label: Label = self._leaders[0]
         self.runner_up: Label = self._leaders[:2][-1]
-        self.clues = sorted(clues, key=lambda clue: -abs(self._strength(clue)))
+        self.clues = sorted(clues.values(), key=lambda it: -abs(self._strength(it)))
 
     def steps(self) -> list[tuple[str, float]]:
         """List what moved the odds of `label` against `runner_up`.
@@ -59,7 +133,7 @@ class Explanation(Result):
             A name and a logarithm for the prior, for each clue and for any
             calibration. They add up to the logarithm of the final odds.
         """
-        clues = [self._prior_clue(), *self.clues]
+        clues = [self._prior_clue, *self.clues]
         steps = [(clue.name, self._strength(clue)) for clue in clues]
         total = sum(strength for _, strength in steps)
         if self.temperature is not None and math.isfinite(total):
@@ -69,27 +143,17 @@ class Explanation(Result):
     def _strength(self, clue: Clue) -> float:
         return clue.strength(self.label, self.runner_up)
 
-    def _prior_clue(self) -> Clue:
-        products: list[Product] = [[(chance, 1)] for chance in self.prior.values()]
-        clue = simple_clue("prior", list(self.prior), products, None)
-        if self._prior_logs is not None:
-            for (label, log), corrected in zip(clue.logs.items(), self._prior_logs):
-                clue.corrections[label] = corrected - log if log > -math.inf else 0.0
-        return clue
-
     def _parts(self) -> list[str | Grid]:
-        labels = list(self.prior)
-        factors = self.clues[:CLUES_SHOWN]
-        rest = self.clues[CLUES_SHOWN:]
-        if rest:
+        labels, factors = self._leaders, self.clues[:CLUES_SHOWN]
+        if rest := self.clues[CLUES_SHOWN:]:
             factors.append(joint_clue(f"({len(rest):,} more)", labels, rest))
-        prior = self._prior_clue()
+        prior = self._prior_clue
         lines = [
             ("prior", prior),
             *((f"× {clue.name}", clue) for clue in factors),
             ("product", joint_clue("product", labels, [prior, *factors])),
         ]
-        if self._prior_logs is not None:
+        if prior.corrections:
             return [self._corrected_table(lines), self._answer(), *self._notes()]
         return [self._counted_table(lines), *self._notes()]
 
@@ -97,7 +161,7 @@ class Explanation(Result):
         """Show each leading class's factors."""
         rows = [["", *map(str, self._leaders), "favours"]]
         for name, clue in lines:
-            cells = [show_factor(clue._product(label)) for label in self._leaders]
+            cells = [show_factor(clue.products[label]) for label in self._leaders]
             rows.append([name, *cells, self._verdict(self._strength(clue))])
         chances = [self.posterior[label] for label in self._leaders]
         rows.append(["posterior", *map(show_posterior, chances), ""])
@@ -111,10 +175,8 @@ class Explanation(Result):
         title = f"{self.label} : {self.runner_up}"
         rows = [[title, "counted", "correction", "together"]]
         for name, clue in lines:
-            counted = clue._counted(self.label, self.runner_up)
-            correction = clue._correction(self.label, self.runner_up)
-            logs = [counted, correction, counted + correction]
-            rows.append([name, *map(show_log, logs)])
+            logs = clue._leads(self.label, self.runner_up)
+            rows.append([name, *map(show_log, [*logs, sum(logs)])])
         return rows
 
     def _answer(self) -> str:
@@ -122,10 +184,8 @@ class Explanation(Result):
         return f"Above 1 favours {self.label}. Posterior: {', '.join(chances)}."
 
     def _verdict(self, strength: float) -> str:
-        if abs(strength) <= NO_STRENGTH:
-            return "neither"
-        favoured = self.label if strength > 0 else self.runner_up
-        return f"{favoured} {show_log(abs(strength))}x"
+        favoured, size = self.label if strength > 0 else self.runner_up, abs(strength)
+        return f"{favoured} {show_log(size)}x" if size > 1e-12 else "neither"
 
     def _notes(self) -> list[str]:
         notes = []
@@ -133,24 +193,20 @@ class Explanation(Result):
             power = f"1/{self.temperature:.3g}"
             notes.append(f"Calibrated: each product is raised to the power {power}.")
         if len(self.prior) > CLASSES_SHOWN:
-            notes.append(
-                f"These are the likeliest {CLASSES_SHOWN} of {len(self.prior)} classes."
-            )
+            some = f"{CLASSES_SHOWN} of {len(self.prior)}"
+            notes.append(f"These are the likeliest {some} classes.")
         if self.ignored:
-            shown = self.ignored[:UNSEEN_SHOWN]
-            if len(self.ignored) > UNSEEN_SHOWN:
-                shown.append("...")
-            notes.append("Never seen, so ignored: " + ", ".join(shown))
+            shown = ", ".join(self.ignored[:UNSEEN_SHOWN])
+            more = ", ..." if len(self.ignored) > UNSEEN_SHOWN else ""
+            notes.append(f"Never seen, so ignored: {shown}{more}")
         return notes
 
 
 def show_factor(product: Product) -> str:
     """Print a fraction, as a power if it is repeated, or else a decimal."""
-    powers = [power for _, power in product]
-    if any(power % 1 for power in powers):
-        return show_log(log_product(product))
-    repeats = math.gcd(*map(int, powers)) or 1
-    once = [(base, power // repeats) for base, power in product]
+    is_whole = not any(power % 1 for _, power in product)
+    repeats = (is_whole and math.gcd(*(int(power) for _, power in product))) or 1
+    once = [(base, Fraction(power) / repeats) for base, power in product]
     if not suits_a_pencil(once):
         return show_log(log_product(product))
     fraction = exact_product(once)
@@ -164,6 +220,33 @@ def show_posterior(chance: Number) -> str:
 
 
 def suits_a_pencil(product: Product) -> bool:
-    if exact_size(product) > PENCIL_BITS:
-        return False
-    return exact_product(product).denominator <= PENCIL_DENOMINATOR
+    is_small = exact_size(product) <= EXACT_BITS
+    return is_small and exact_product(product).denominator <= PENCIL_DENOMINATOR
+
+
+def add_corrections(clues: Any, sources: Any, core: Model, scores: Scores) -> None:
+    """Raise each counted factor to its power, and add the weights shown beside it."""
+    _, of_counts, of_weights = core.calibrated(scores)
+    labels, weighed = core.labels, scores.weighed if of_weights else []
+    beside = sorted_into([sources.get(clue, clue) for clue in weighed], weighed)
+    for source in sorted({*clues, *beside}):
+        units = unpack(core.weights.vector(beside[source], labels), len(labels))
+        if any(units) or source in clues:
+            clue = clues.setdefault(source, Clue(source, labels, [[]] * len(labels)))
+            counted = core.prior if source == BIAS else clue.logs.values()
+            change = of_counts - 1 if scores.known or source != BIAS else 0
+            logs = [change * x + of_weights * n * UNIT for x, n in zip(counted, units)]
+            clue.corrections = dict(zip(labels, logs))
+
+
+def belief_of(labels: Any, logs: list[float]) -> Belief:
+    return Belief._from_logs(labels, logs, winner=logs.index(max(logs)))
+
+
+def correction_of(core: Model, clues: Any) -> tuple[float, list[float]]:
+    """Return the power of a usual example's counts, and the logs that clues add."""
+    if not (core.weights and core.calibration):
+        return 1.0, [0.0] * len(core.labels)
+    power = core.weights.share / core.calibration.divisor((0, 0, 1, 1))
+    units = unpack(core.weights.vector(clues, core.labels), len(core.labels))
+    return power, [power * each * UNIT for each in units]

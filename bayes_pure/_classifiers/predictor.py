@@ -1,47 +1,48 @@
-"""From scores to answers."""
+"""What every classifier answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
-from operator import add
+from operator import mul
 from typing import Any, overload
 
-from .._foundations.errors import BayesError, brief, choices
-from .._foundations.labels import Label, read_label
-from .._foundations.numbers import (
-    NumberLike,
-    as_written,
-    log_of,
-    read_amount,
-    read_probability,
-)
+from .._core.inputs import BayesError, Count, Label, brief
+from .._core.model import Model
+from .._core.scoring import A_TIE, cheapest
+from .._core.vectors import lead_of, softmax
+from .._foundations.choices import choices
+from .._foundations.counts import read_count
+from .._foundations.labels import read_label
+from .._foundations.numbers import NumberLike, as_written, read_probability
 from .._foundations.storage import Saved
 from .._theorem.belief import Belief
-from .counting import Counts
-from .decider import Decider, belief_of, exact_belief
-from .explanation import Explanation
-from .scorer import Scores
-from .tempering import lead_of
+from .explanation import Explanation, belief_of
 
 Costs = Mapping[Any, NumberLike]
-# A choice this near to going the other way is made in fractions, if it can be.
-NEAR_A_THRESHOLD = 1e-9
 
 
 class Predictor(Saved):
-    """What every classifier answers, from its counts and its decider."""
+    """A model of the core, behind the library's checks and results."""
 
-    reading: dict[str, Any] | None = None
-    """How the command line read the training files. It is saved with the model."""
+    _core: Model
 
-    def _parts(self) -> tuple[Counts, Decider]:
-        raise NotImplementedError
+    @property
+    def _classifier(self) -> Any:
+        """What reads the examples: this, or the classifier that it wraps."""
+        return self
+
+    @property
+    def reading(self) -> Any:
+        """How the command line read the training files, as a dict, or else None."""
+        return self._classifier._core.reading
+
+    @reading.setter
+    def reading(self, reading: dict[str, Any] | None) -> None:
+        self._classifier._core.reading = reading
 
     @property
     def labels(self) -> Sequence[Label]:
         """The labels learned, sorted."""
-        counts, _ = self._parts()
-        return counts.labels
+        return tuple(self._core.labels)
 
     @overload
     def predict(
@@ -76,11 +77,7 @@ class Predictor(Saved):
         Returns:
             The label, or None if the classifier abstains.
         """
-        counts, decider = self._parts()
-        if min_probability is None and costs is None:
-            return counts.labels[decider.winner(counts, example)]
-        choice = Choice(counts, decider, min_probability, costs)
-        return choice.label_of(example, decider.scores(counts, example))
+        return chooser(self._core, min_probability, costs)(example)
 
     @overload
     def predict_many(
@@ -113,12 +110,8 @@ class Predictor(Saved):
         Returns:
             A label for each example, or None where the classifier abstains.
         """
-        counts, decider = self._parts()
-        listed = counts.reader.examples(examples)
-        if min_probability is None and costs is None:
-            return list(map(counts.labels.__getitem__, decider.winners(counts, listed)))
-        choice = Choice(counts, decider, min_probability, costs)
-        return [choice.label_of(each, decider.scores(counts, each)) for each in listed]
+        listed = self._classifier._examples(examples)
+        return list(map(chooser(self._core, min_probability, costs), listed))
 
     def posterior(self, example: Any) -> Belief:
         """Work out each label's probability.
@@ -129,8 +122,9 @@ class Predictor(Saved):
         Returns:
             A `Belief` over the labels, in floats.
         """
-        counts, decider = self._parts()
-        return belief_of(counts.labels, decider.scores(counts, example))
+        core = self._core
+        logs, _, _ = core.calibrated(core.score(*core.read(example)))
+        return belief_of(core.labels, logs)
 
     def posterior_many(self, examples: Any) -> list[Belief]:
         """Work out each label's probability, for each example.
@@ -142,9 +136,7 @@ class Predictor(Saved):
             A `Belief` for each. `numpy.array` of the list has a row for each example
             and a column for each of `labels`.
         """
-        counts, decider = self._parts()
-        all_scores = decider.all_scores(counts, counts.reader.examples(examples))
-        return [belief_of(counts.labels, scores) for scores in all_scores]
+        return list(map(self.posterior, self._classifier._examples(examples)))
 
     def explain(self, example: Any) -> Explanation:
         """Show the working for one example.
@@ -155,83 +147,48 @@ class Predictor(Saved):
         Returns:
             The prior, each clue's factor with any correction, and the posterior.
         """
-        counts, decider = self._parts()
-        return decider.explain(counts, example)
+        return Explanation(self._core, example, self._classifier._clues_of)
 
 
-class Choice:
-    """A rule for answering: the cheapest label, if it is probable enough."""
+def chooser(
+    core: Model, min_probability: NumberLike | None, costs: Costs | None
+) -> Callable[[Any], Label | None]:
+    """Return a rule for answering: the cheapest label, if it is probable enough."""
+    if min_probability is None and costs is None:
+        return core.predict
+    core.prior_weights()  # It refuses a model with no examples.
+    given = 0 if min_probability is None else min_probability
+    least = as_written(read_probability(given, "min_probability"))
+    prices = read_costs({} if costs is None else costs, core.labels)
+    dearest = max(prices)
+    rough_least, rough_prices = float(least), [float(n / dearest) for n in prices]
 
-    def __init__(
-        self,
-        counts: Counts,
-        decider: Decider,
-        min_probability: NumberLike | None,
-        costs: Costs | None,
-    ) -> None:
-        counts.check_trained()
-        self.counts = counts
-        self.decider = decider
-        least = 0 if min_probability is None else min_probability
-        self.least = as_written(read_probability(least, "min_probability"))
-        self.costs = [] if costs is None else read_costs(costs, counts.labels)
-        self.log_costs = list(map(log_of, self.costs))
+    def choose(example: Any) -> Any:
+        scores = core.score(*core.read(example))
+        if scores.known and not core.calibration:
+            # Where it is close, fractions decide, if the example gives any.
+            chances = softmax(core.logs(scores))
+            savings = list(map(mul, chances, rough_prices))
+            gap = abs(chances[cheapest(savings, ())] - rough_least)
+            if min(gap, lead_of(savings)) <= 2 * A_TIE:
+                with suppress(BayesError):
+                    exact = list(core.exact_posterior(example).values())
+                    place = cheapest(exact, prices)
+                    return core.labels[place] if exact[place] >= least else None
+        return core.choose(scores, rough_least, rough_prices)
 
-    def label_of(self, example: Any, scores: Scores) -> Label | None:
-        place = self._cheapest(example, scores) if self.costs else scores.winner
-        label = self.counts.labels[place]
-        if not self.least:
-            return label
-        belief = belief_of(self.counts.labels, scores)
-        if abs(float(belief[label]) - self.least) < NEAR_A_THRESHOLD:
-            belief = self._exact(example, scores)
-        # However lopsided the prior is, it says nothing about this example.
-        is_sure = belief[label] >= self.least
-        if is_sure and self.decider.knows_a_clue(self.counts, example):
-            return label
-        return None
-
-    def _cheapest(self, example: Any, scores: Scores) -> int:
-        """An answer saves its label's cost, as often as it is the truth."""
-        savings: list[Any] = list(map(add, scores.logs, self.log_costs))
-        if lead_of(savings) < NEAR_A_THRESHOLD:
-            chances = self._exact(example, scores).values()
-            savings = [chance * cost for chance, cost in zip(chances, self.costs)]
-        return savings.index(max(savings))
-
-    def _exact(self, example: Any, scores: Scores) -> Belief:
-        with suppress(BayesError):  # Some models give no fractions.
-            return exact_posterior_of(self.counts, self.decider, example)
-        return belief_of(self.counts.labels, scores)
+    return choose
 
 
-def read_costs(costs: Costs, labels: Sequence[Label]) -> list[Fraction]:
+def read_costs(costs: Costs, labels: Sequence[Label]) -> list[Count]:
     if not hasattr(costs, "items"):
         raise TypeError(f"costs must map labels to numbers, not {brief(costs)}")
-    prices = dict.fromkeys(labels, Fraction(1))
-    for given, cost in costs.items():
-        label = read_label(given)
+    prices: dict[Label, Count] = dict.fromkeys(labels, 1)
+    for label, cost in ((read_label(c), cost) for c, cost in costs.items()):
         if label not in prices:
-            raise BayesError(
-                f"costs names {brief(label)}, which is no label; "
-                f"{choices(label, labels)}"
-            )
-        prices[label] = as_written(read_amount(cost, f"the cost of {brief(label)}"))
+            hint = choices(label, labels)
+            raise BayesError(f"costs names {brief(label)}, which is no label; {hint}")
+        prices[label] = read_count(cost, f"the cost of {brief(label)}")
     if not any(prices.values()):
         raise BayesError("every cost is 0; give some label a cost above 0")
     return list(prices.values())
-
-
-def exact_posterior_of(counts: Counts, decider: Decider, example: Any) -> Belief:
-    check_plain(decider, "give fractions")
-    scorer = counts.scorer()
-    clues, _ = scorer.clues(counts.evidence(example))
-    return exact_belief(counts.labels, scorer.products(clues))
-
-
-def check_plain(decider: Decider, ability: str) -> None:
-    if decider.fitted:
-        raise BayesError(
-            f"a model from train() or calibrate() cannot {ability}; "
-            "its .plain() can, with the counts alone"
-        )

@@ -9,7 +9,7 @@ from argparse import (
 )
 from typing import Any
 
-from .._foundations.errors import brief
+from .._core.inputs import brief
 from .._reading.options import (
     DECIMALS,
     DELIMITERS,
@@ -63,7 +63,7 @@ def unmasked(value: object) -> object:
 
 def add_training_options(parser: ArgumentParser) -> None:
     """Add the options that shape a new model."""
-    from .._text.event_models import EVENT_MODELS  # An A/B test needs no classifier.
+    from .._core.counts import EVENT_MODELS
 
     add = parser.add_argument_group("training").add_argument
     add(

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._reading.models import Item, columns_of
 from .._reading.options import TABLE_KINDS, ReadingOptions
 from .arguments import reading_options

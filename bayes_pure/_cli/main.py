@@ -10,7 +10,7 @@ from importlib import import_module
 from types import ModuleType
 
 from .. import __version__
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.layout import printable
 from .arguments import UsageError, parse
 from .commands import COMMANDS

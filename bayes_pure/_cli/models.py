@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from .._foundations.errors import BayesError, brief, choices
-from .._foundations.labels import Label
+from .._core.inputs import BayesError, Label, brief
+from .._foundations.choices import choices
 from .._foundations.storage import class_of_saved, read_file, read_saved
 from .arguments import UsageError
 

@@ -7,8 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .._foundations.errors import BayesError
-from .._foundations.labels import Label
+from .._core.inputs import BayesError, Label
 from .._foundations.layout import printable, text_width
 from .._foundations.numbers import Number
 from .._reading.models import Item

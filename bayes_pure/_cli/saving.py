@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.writing import (
     ONLY_OWNER_MAY_USE,
     lock_current,

@@ -8,8 +8,7 @@ from typing import Any
 from .. import Report, calibrate, cross_validate, train, tune
 from .._classifiers.classifier import Classifier
 from .._classifiers.predictor import Predictor
-from .._foundations.errors import BayesError, brief
-from .._foundations.labels import Label
+from .._core.inputs import BayesError, Label, brief
 from ..files import Examples
 from .output import working
 from .sources import examples_in

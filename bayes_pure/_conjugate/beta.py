@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from .._core.inputs import BayesError, brief
 from .._foundations.counts import read_whole
-from .._foundations.errors import BayesError, brief
 from .._foundations.numbers import (
     Number,
     NumberLike,

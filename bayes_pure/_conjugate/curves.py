@@ -8,7 +8,7 @@ tails and no density is infinite.
 import math
 from typing import Any
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .numerics import gauss_points, no_convergence
 from .special import (
     LOG_ROOT_TAU,

@@ -9,9 +9,11 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
+from .._core.inputs import BayesError, brief
+from .._core.vectors import softmax
+from .._foundations.choices import choices
 from .._foundations.counts import read_whole
-from .._foundations.errors import BayesError, brief, choices
-from .._foundations.numbers import Number, NumberLike, read_amount, softmax
+from .._foundations.numbers import Number, NumberLike, read_amount
 from .._foundations.sequences import read_many
 from .._theorem.belief import Belief
 from .beta import Beta, log_binomial, multinomial

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.immutable import Immutable
 from .._foundations.layout import Illustrated
 from .._foundations.numbers import (

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .numerics import find_root
 
 MAX_FITTED_TRIALS = 10**15

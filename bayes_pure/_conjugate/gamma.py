@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from .._core.inputs import BayesError
 from .._foundations.counts import read_whole
-from .._foundations.errors import BayesError
 from .._foundations.numbers import (
     Number,
     NumberLike,

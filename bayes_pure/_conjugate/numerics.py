@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import mul
 from typing import NamedTuple
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 
 NODES = 16  # In each panel.
 MAX_PANELS = 20_000

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.immutable import Immutable
 from .._foundations.layout import Grid, Result
 from .._foundations.numbers import (

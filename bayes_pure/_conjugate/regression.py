@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import zip_longest
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import Number, NumberLike, log_of, read_number
 from .._foundations.sequences import batches, read_many
 from .cross_products import CrossProducts, RegressionRow

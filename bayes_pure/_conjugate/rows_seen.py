@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .cross_products import CrossProducts, RegressionRow
 from .least_squares import LeastSquares
 from .running_fit import RunningFit

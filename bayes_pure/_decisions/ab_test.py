@@ -11,7 +11,7 @@ from .._conjugate.beta import Beta
 from .._conjugate.distribution import Scalar
 from .._conjugate.gamma import Gamma
 from .._conjugate.normal_inverse_gamma import NormalInverseGamma
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.layout import Grid, Result
 from .._foundations.numbers import Number, NumberLike
 from .arms import RATE, ArmPrior, read_arms

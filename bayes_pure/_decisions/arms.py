@@ -11,8 +11,8 @@ from .._conjugate.gamma import EventStream, Gamma, read_event_count
 from .._conjugate.measurements import Measurements
 from .._conjugate.normal import Normal, StudentT
 from .._conjugate.normal_inverse_gamma import NormalInverseGamma
+from .._core.inputs import BayesError, brief
 from .._foundations.counts import read_whole
-from .._foundations.errors import BayesError, brief
 from .._foundations.numbers import Number, read_amount
 from .._foundations.sequences import read_many
 from .outcomes import Conversions, MetricTally, as_conversions

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._conjugate.beta import Beta
 from .._conjugate.distribution import Scalar, transform_of
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.immutable import Immutable
 from .arms import kind_of_posterior
 from .contrast import Contrast

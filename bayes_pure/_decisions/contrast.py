@@ -11,7 +11,7 @@ from .._conjugate.distribution import INFINITIES, Scalar, Tails, transform_of
 from .._conjugate.numerics import find_root, gauss_points
 from .._conjugate.special import normal_cutoff, normal_hazard
 from .._conjugate.transforms import Transform
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.immutable import Immutable
 from .._foundations.layout import Illustrated
 from .._foundations.numbers import Number, NumberLike, exp_of, log_of, read_number

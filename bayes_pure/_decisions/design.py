@@ -8,7 +8,7 @@ from typing import Any
 from .._conjugate.distribution import read_parameter
 from .._conjugate.gamma import Gamma
 from .._conjugate.normal import Normal
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import Number, NumberLike, read_probability
 from .sample import check_known_arm
 

@@ -10,7 +10,7 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from .._conjugate.measurements import Measurements, summarise
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.numbers import Number
 from .ratios import RatioSums, sum_ratio
 from .row_values import Day

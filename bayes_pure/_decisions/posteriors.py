@@ -10,7 +10,7 @@ from .._conjugate.gamma import EventStream, Gamma
 from .._conjugate.measurements import Measurements
 from .._conjugate.normal import StudentT
 from .._conjugate.normal_inverse_gamma import NormalInverseGamma, given_summary
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import Number
 from .arms import ArmPrior
 from .outcomes import Conversions

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .row_source import RowSource
 from .row_values import is_date, plain_name, read_day, read_outcome
 
@@ -15,12 +15,12 @@ PERSON = (
     "user|customer|cust|visitor|client|player|member|account|person|subscriber|shopper"
     "|patient|participant|student|subject|respondent|recipient|contact"
 )
-UNIT = f"{PERSON}|device|cookie|anonymous|distinct"
+UNIT_WORDS = f"{PERSON}|device|cookie|anonymous|distinct"
 ID_ENDING = "(pseudo )?(id|uuid|guid|key|hash|no|number)"
 USER_NAMES = [  # The plainest come first.
     f"user ?{ID_ENDING}|uid",
-    f"({UNIT}) ?{ID_ENDING}|id ({UNIT})",
-    f"(?!ref|invit|parent).+({UNIT}) ?{ID_ENDING}",
+    f"({UNIT_WORDS}) ?{ID_ENDING}|id ({UNIT_WORDS})",
+    f"(?!ref|invit|parent).+({UNIT_WORDS}) ?{ID_ENDING}",
 ]
 # These may name a user, or only a kind of user, such as "new".
 LOOSE_USER_NAME = f"{PERSON}|user ?name|((user|customer) )?e ?mail( address)?|id"

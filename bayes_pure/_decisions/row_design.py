@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .design import SUSPECT_SPLIT
 from .roles import MOST_UNDATED, is_called
 from .strata import check_split

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .cells import CellSums, pool_by
 from .outcomes import Outcomes, RowGroup
 from .row_design import SEGMENT, design_of, sizes_by, unit_of

@@ -5,7 +5,8 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
-from .._foundations.errors import BayesError, brief, choices
+from .._core.inputs import BayesError, brief
+from .._foundations.choices import choices
 from .._foundations.sequences import batches, column_names, read_many
 from .row_values import plain_name
 

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import Number, read_number
 from .._foundations.sequences import is_gap
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from .._conjugate.distribution import Scalar
 from .._conjugate.gamma import EventStream
 from .._conjugate.measurements import Measurements
-from .._foundations.errors import BayesError, brief, choices
+from .._core.inputs import BayesError, brief
+from .._foundations.choices import choices
 from .._foundations.numbers import Number
 from .outcomes import Conversions, Outcomes
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import NumberLike, read_probability
 from .outcomes import MetricTally, RowGroup
 from .roles import AMOUNT_NAME, Roles, is_called, is_named, settle_roles

@@ -10,15 +10,10 @@ from typing import Any, NamedTuple
 
 from .._conjugate.beta import Beta, too_many_successes
 from .._conjugate.curves import LogOddsCurve
-from .._foundations.counts import (
-    Count,
-    read_count,
-    read_whole,
-    write_count,
-    write_exact,
-)
-from .._foundations.errors import BayesError, brief, choices
-from .._foundations.labels import Label, label_order, read_label
+from .._core.inputs import BayesError, Count, Label, brief
+from .._foundations.choices import choices
+from .._foundations.counts import read_count, read_whole, write_count, write_exact
+from .._foundations.labels import label_order, read_label
 from .._foundations.numbers import NumberLike, as_written, read_probability
 from .._foundations.sequences import read_many
 from .._foundations.storage import Saved

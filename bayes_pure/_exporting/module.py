@@ -1,35 +1,105 @@
 """`export`: joining a classifier's numbers and the code that reads them."""
 
-import ast
 import os
 import re
-import sys
-from collections.abc import Callable, Collection
-from pathlib import Path
+from pprint import pformat
+from textwrap import fill, indent
 from typing import Any
 
-from .._classifiers.classifier import parts_of
+from .. import __version__
+from .._classifiers.classifier import fitted_in
 from .._classifiers.predictor import Predictor
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
+from .._core.tokens import tokenize
 from .._foundations.writing import write_atomically
-from .._joining.imports import import_block
-from .._joining.replacing import check_replaceable
-from .._joining.selection import Selection, heading, without_uncalled
-from .._joining.source import StandardImport
-from .._text.mail import mail_text
-from .._text.mail_charsets import read_mail_encoding
-from .._text.mail_clues import CLUE_COLON
-from .answering import ExportedModel
-from .front import FIRST_LINE, Description
-from .gathering import Contents
-from .literals import Call, SourceWriter
-from .table import Table, cut_table, empty_table, rounded, share_kept, whole_table
-from .texts import TextFinder
+from .._joining.library import check_replaceable
+from .._joining.selection import WIDTH, Selection, heading
+from .._mail.charsets import read_mail_encoding
+from .._mail.clues import CLUE_COLON
+from .table import Contents
 
 ANY_FIRST_LINE = r"# A classifier, as one file\. Exported by bayes_pure "
 SIZE_TEXT = r"(?i) *(\d{1,15}(?:\.\d+)?) *(?:([km])(i?))?b? *"
 SPARE_BYTES = 100  # The settings may be written a little longer, once there are clues.
-TYPING_NAMES = ("Any", "overload")
+
+MODULE = '''\
+# A classifier, as one file. Exported by bayes_pure {version}.
+"""A classifier of {reads}, with {classes}.
+
+    {example}
+    predict({x})  # The likeliest of LABELS.
+    predict({x}, min_probability="90%")  # The same, or None if in doubt.
+    posterior({x})  # Each label's probability.
+    explain({x})  # The few clues behind the answer.
+
+{about}
+
+Do not edit it. Make it again with: bayes-pure export MODEL OUT.py{options}
+"""
+
+{imports}
+
+__all__ = ["LABELS", "explain", {mail}"posterior", "predict", "predict_many"]
+
+Label = {label}
+
+
+@overload
+def predict({x}: {t}, *, min_probability: None = None, costs: Any = None) -> Label: ...
+@overload
+def predict({x}: {t}, *, min_probability: Any, costs: Any = None) -> Label | None: ...
+def predict({x}: {t}, *, min_probability: Any = None, costs: Any = None) -> Any:
+    """Return the likeliest of LABELS. A tie goes to the one that is first there.
+
+    With `min_probability`, such as 0.9 or "90%", return None if it is less likely than
+    that, or if no clue is known. With `costs`, the price of missing each label (by
+    default 1), return the label that is cheapest on average.
+    """
+    return MODEL.predict([{x}], min_probability, costs)[0]
+
+
+def predict_many({x}s: Any, *, min_probability: Any = None, costs: Any = None) -> Any:
+    """Do the same for each {x}, and return a list."""
+    return MODEL.predict({x}s, min_probability, costs)
+
+
+def posterior({x}: {t}) -> dict[Label, float]:
+    """Return each label's probability."""
+    return MODEL.posterior({x})
+
+
+def explain({x}: {t}, most: int = 5) -> list[tuple[str, float]]:
+    """List the clues that add most to the log odds of the winner over the next."""
+    return MODEL.explain({x})[:most]
+
+
+{code}
+
+
+{heading}
+
+# fmt: off
+LABELS: tuple[Label, ...] = {labels}
+MODEL = {model}(
+    labels=LABELS,
+{settings}
+    table=ClueTable(
+{table}
+        lines="""{lines}""",
+    ),
+)
+'''
+ABOUT = (
+    "It is {}, and learned from {:,.0f} examples. The code comes first, and needs only "
+    "the standard library of Python 3.10 or later. The model comes last, as a table "
+    "that holds words and values from those examples: keep this file as private as "
+    "they are.{}"
+)
+EXAMPLES = {
+    "texts": 'text = "any text"',
+    "mail": "text = mail_text(bytes_of_a_message)",
+    "rows": "row = {column: cell, ...}  # Or a list, if they have no names.",
+}
 
 
 def export(
@@ -37,9 +107,10 @@ def export(
 ) -> None:
     """Write a classifier as one Python module, which only predicts.
 
-    The module has `LABELS`, `predict`, `posterior` and `explain`, and for a model of
-    mail `mail_text`. It needs only the standard library. Its probabilities are the
-    model's, to within 0.005. This function is part of the installed package only.
+    The module has `LABELS`, `predict`, `predict_many`, `posterior` and `explain`, and
+    for a model of mail `mail_text`. It needs only the standard library. Its
+    probabilities are the model's, to within 0.005. This function is part of the
+    installed package only.
 
     Args:
         model: A `TextClassifier`, `NaiveBayes` or `Calibrated`.
@@ -53,133 +124,105 @@ def export(
 
 
 def exported_source(model: Any, max_size: int | str | None = None) -> str:
-    if not isinstance(model, Predictor):
-        raise TypeError(
-            "only a TextClassifier, NaiveBayes or Calibrated can be exported, "
-            f"not {brief(model)}"
-        )
+    check_exportable(model)
     limit = None if max_size is None else read_size(max_size)
-    writer = ModuleWriter(model, limit)
-    source = writer.source(whole_table(writer.contents), is_cut=False)
+    contents = Contents(model._core)
+    options = "" if limit is None else f" --max-size {limit}"
+    source = source_of(contents, None, options)
     if limit is None or len(source.encode()) <= limit:
         return source
+    smallest = len(source_of(contents, 0, options).encode())
+    if limit < smallest + 2 * SPARE_BYTES:
+        reason = f"the code and the settings take {smallest:,}"
+        raise BayesError(f"{limit:,} bytes leave no room for clues, since {reason}")
+    return source_of(contents, limit - smallest - SPARE_BYTES, options)
 
-    smallest = len(writer.source(empty_table(writer.contents), is_cut=True).encode())
-    room = limit - smallest - SPARE_BYTES
-    if room < SPARE_BYTES:
+
+def check_exportable(model: Any) -> None:
+    if not isinstance(model, Predictor):
+        raise TypeError(
+            "only a TextClassifier, NaiveBayes or Calibrated of this package can be "
+            f"exported, not {brief(model)}; if it is from a vendored file, save it, "
+            "and open that with bayes_pure.load first"
+        )
+    core = model._core
+    if core.split is not tokenize:
         raise BayesError(
-            f"{limit:,} bytes leave no room for clues, since the code and the settings "
-            f"take {smallest:,}"
+            "cannot export a custom tokenizer, since only the library's own code is "
+            "copied; train without one, or vendor TextClassifier"
         )
-    return writer.source(cut_table(writer.contents, room), is_cut=True)
-
-
-class ModuleWriter:
-    """Writes one model's module, around any table of its clues."""
-
-    def __init__(self, model: Predictor, max_size: int | None) -> None:
-        counts, decider = parts_of(model)
-        self.contents = contents = Contents(counts, decider)
-        reads = what_it_reads(contents)
-        encoding = (model.reading or {}).get("encoding") if reads == "mail" else None
-        self.description = Description(
-            reads=reads,
-            fitted=decider.fitted,
-            labels=len(contents.labels),
-            examples=contents.examples,
-            mail_encoding=f', "{read_mail_encoding(encoding)}"' if encoding else "",
-            max_size=max_size,
-        )
-        self._code: Selection | None = None
-
-    def source(self, table: Table, is_cut: bool) -> str:
-        description, labels = self.description, self.contents.labels
-        label_type = " | ".join(sorted({type(label).__name__ for label in labels}))
-        writer = SourceWriter()
-        data = (
-            f"{heading('The model. Everything below is data.')}\n\n"
-            "# fmt: off\n"
-            f"LABELS: tuple[{label_type}, ...] = {writer.source(labels)}\n"
-            f"MODEL = {writer.source(self._model(table, is_cut))}\n"
-        )
-        if self._code is None:
-            is_mail = description.reads == "mail"
-            self._code = code_for([*writer.used, *[mail_text] * is_mail])
-        code = self._code
-
-        typing = {StandardImport("typing", name, "", False) for name in TYPING_NAMES}
-        names = ", ".join(f'"{name}"' for name in description.names())
-        opening = (
-            f"{FIRST_LINE}\n{code.ruff_notes()}{description.docstring(is_cut)}\n\n"
-            f"{import_block(code.imports | typing, code.homes)}\n\n"
-            f"__all__ = [{names}]"
-        )
-        sections = [
-            opening,
-            description.functions(label_type),
-            heading("The code that the library itself reads and scores with."),
-            *(code.text_of(module, terse=True) for module in code.modules()),
-            data,
-        ]
-        return "\n\n\n".join(sections)
-
-    def _model(self, table: Table, is_cut: bool) -> Call:
-        contents, tempering = self.contents, self.contents.tempering
-        if is_cut:  # More of a usual example's clues are now unknown.
-            usual_share = tempering.usual_share * share_kept(contents, table)
-            tempering = tempering._replace(usual_share=round(usual_share, 3))
-        return Call(
-            ExportedModel,
-            reader=contents.reader,
-            starts=rounded(contents.starts),
-            blend=contents.blend,
-            tempering=tempering,
-            priors=rounded(contents.priors),
-            mix=rounded(contents.mix),
-            shifts=rounded(contents.shifts),
-            table=table.call(contents),
+    if not core.counts.alpha:
+        raise BayesError("cannot export a model with alpha=0, since 0 has no logarithm")
+    if core.clues.has_lessons and any("(lesson " in it for it in core.weights.means):
+        raise BayesError(
+            "cannot export the lessons that this model remembers from release 0.2.0; "
+            "train it again, with those among its examples"
         )
 
 
-def what_it_reads(contents: Contents) -> str:
-    if contents.reader.function is not TextFinder:
-        return "rows"
+def source_of(contents: Contents, room: int | None, options: str) -> str:
+    """Write the module, with a table of at most so many bytes."""
+    core, of_rows = contents.core, contents.of_rows
+    table, share_kept = contents.table(room)
+    calibration = core.calibration
+    if calibration:  # In a cut table, more of a usual example's clues are unknown.
+        usual_share = round(calibration.usual_share * share_kept, 4)
+        calibration = calibration._replace(usual_share=usual_share)
+    settings = {
+        **(of_rows or {}),
+        "clues": core.clues._asdict() if of_rows else core.clues,
+        "start": contents.units(contents.start),
+        "prior": [round(log, 12) for log in core.prior],
+        "given": [round(log, 12) for log in core.given],
+        "calibration": calibration,
+    }
     # `mail_text` gives every message such a clue.
     is_mail = any(clue.startswith("part" + CLUE_COLON) for clue in contents.gains)
-    return "mail" if is_mail else "texts"
-
-
-def code_for(used: Collection[Callable[..., Any]]) -> Selection:
-    """Choose some functions and classes, with all that they use but no idle method."""
-
-    def select(selection: Selection) -> None:
-        for each in used:
-            home = sys.modules[each.__module__].__file__ or ""
-            selection.add(Path(home), [each.__name__])
-
-    everything = Selection()
-    select(everything)
-    methods = [
-        f"{node.name}.{member.name}"
-        for node in everything.nodes()
-        # Another base class may call a method that nothing here names.
-        if isinstance(node, ast.ClassDef)
-        and {"NamedTuple"}.issuperset(map(ast.unparse, node.bases))
-        for member in node.body
-        if isinstance(member, ast.FunctionDef) and not member.name.startswith("__")
-    ]
-    called = {"winner", "chances", "effects"}  # By the functions at the top.
-    return without_uncalled(
-        [m for m in methods if m.split(".")[1] not in called], select
+    reads = "rows" if of_rows else "mail" if is_mail else "texts"
+    example, model = EXAMPLES[reads], "ExportedRows" if of_rows else "ExportedModel"
+    code = Selection({("typing", "overload", "")})
+    code.add("_exporting.exported", model)
+    code.add("_core.tokens", *[] if of_rows else ["TextClues"])
+    if reads == "mail":
+        code.add("_mail.message", "mail_text")
+        if encoding := (core.reading or {}).get("encoding"):
+            example = example.replace(")", f', "{read_mail_encoding(encoding)}")')
+    fitted, examples = fitted_in(core), float(sum(core.counts.sizes.values()))
+    method = f"naive Bayes, {fitted}" if fitted else "plain naive Bayes"
+    cut = "" if room is None else " Only the clues that matter most were kept."
+    return MODULE.format(
+        version=__version__,
+        reads=reads,
+        classes=f"{contents.classes:,} label" + "s" * (contents.classes > 1),
+        example=example,
+        x="row" if of_rows else "text",
+        t="Any" if of_rows else "str",
+        about=fill(ABOUT.format(method, examples, cut), WIDTH),
+        options=options,
+        imports=code.import_block(),
+        mail='"mail_text", ' if reads == "mail" else "",
+        label=" | ".join(sorted({type(label).__name__ for label in core.labels})),
+        code="\n\n\n".join(code.text_of(path, terse=True) for path in code.paths()),
+        heading=heading("The model. Everything below is data."),
+        labels=pformat(core.labels, compact=True),
+        model=model,
+        settings=written(settings, " " * 4),
+        lines=table.pop("lines"),
+        table=written(table, " " * 8),
     )
+
+
+def written(arguments: dict[str, Any], margin: str) -> str:
+    """Write keyword arguments. Whatever a string holds, it stays a string."""
+    shown = (pformat(it, compact=True, sort_dicts=False) for it in arguments.values())
+    return indent(",\n".join(map("{}={}".format, arguments, shown)) + ",", margin)
 
 
 def read_size(size: int | str) -> int:
     """Read a number of bytes. A kB is 1,000 of them, and a KiB 1,024."""
     if isinstance(size, bool) or not isinstance(size, (int, str)):
         raise TypeError(f"max_size must be a whole number or text, not {brief(size)}")
-    match = re.fullmatch(SIZE_TEXT, str(size), re.ASCII)
-    if not match:
+    if not (match := re.fullmatch(SIZE_TEXT, str(size), re.ASCII)):
         raise BayesError(f"a size is written as 300kB or 1.5MB, not as {brief(size)}")
     number, prefix, is_binary = match.groups("")
     power = {"": 0, "k": 1, "m": 2}[prefix.lower()]

@@ -2,10 +2,8 @@
 
 from fractions import Fraction
 
-from .errors import BayesError, brief
+from .._core.inputs import BayesError, Count, brief, simplest
 from .numbers import MAX_NUMBER_TEXT, as_written, bit_size, read_amount
-
-Count = int | Fraction  # A fraction comes from an example's weight.
 
 # Within these limits, the logarithm of any likelihood is safe in a float.
 SMALLEST_COUNT = Fraction(1, 10**30)
@@ -24,11 +22,6 @@ def read_count(value: object, name: str, largest: float = LARGEST_WEIGHT) -> Cou
             f"{name} must be 0 or from 1e-30 to {largest:g}, not {brief(value)}"
         )
     return simplest(count)
-
-
-def simplest(count: Count) -> Count:
-    """Turn a whole Fraction into an int, whose arithmetic is far quicker."""
-    return count.numerator if count.denominator == 1 else count
 
 
 def write_count(count: Count) -> int | str:

@@ -1,12 +1,9 @@
 """Labels: the names of classes and arms, limited to the types that JSON keeps."""
 
-from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
-from .errors import BayesError, brief
-
-Label = str | int | bool
+from .._core.inputs import Label, brief
 
 
 def read_label(value: Any, name: str = "a label") -> Label:
@@ -25,16 +22,6 @@ def read_label(value: Any, name: str = "a label") -> Label:
     raise TypeError(
         f"{name} must be a str, a whole number or a bool, not {brief(value)}"
     )
-
-
-def check_label_types(labels: Iterable[Label]) -> None:
-    """Refuse True beside 1, or False beside 0: a dict would take them for one label."""
-    typed = {(label, type(label)) for label in labels if label in (0, 1)}
-    if len(typed) > len({label for label, _ in typed}):
-        raise BayesError(
-            "the labels mix True or False with 1 or 0, which Python holds equal; "
-            "use one kind"
-        )
 
 
 def label_order(label: Label) -> tuple[bool, Label]:

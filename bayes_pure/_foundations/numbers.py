@@ -8,13 +8,13 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from .errors import BayesError, brief
+from .._core.counts import MAX_EXACT_BITS
+from .._core.inputs import BayesError, brief
 
 Number = Fraction | float
 NumberLike = int | float | Fraction | Decimal | str
 
 MAX_NUMBER_TEXT = 4000  # The most characters in a number, and its largest exponent.
-MAX_EXACT_BITS = 2_000_000  # Larger fractions take more than seconds to reduce.
 NUMBER_TEXT = re.compile(
     r"(?P<number>[-+]?"
     r"(?:\d+/0*[1-9]\d*|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?))"
@@ -153,16 +153,6 @@ def log_ratio(top: int, bottom: int) -> float:
 def exp_of(log: float) -> float:
     """Undo `log_of`, giving infinity past the largest float."""
     return math.exp(log) if log < LOG_OF_LARGEST_FLOAT else math.inf
-
-
-def softmax(logs: Sequence[float]) -> list[float]:
-    """Turn the logarithms of weights into probabilities that add up to 1."""
-    # With the largest weight scaled to 1, none can overflow and the total is not 0.
-    top = max(logs)
-    scaled = [log - top for log in logs] if top else logs
-    weights = list(map(math.exp, scaled))
-    total = sum(weights)
-    return [weight / total for weight in weights]
 
 
 def log_total(logs: Sequence[float]) -> float:

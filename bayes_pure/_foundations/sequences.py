@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
-from .errors import brief
+from .._core.inputs import brief
 
 ItemT = TypeVar("ItemT")
 

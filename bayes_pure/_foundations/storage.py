@@ -8,10 +8,11 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from .errors import BayesError, brief
+from .._core.inputs import BayesError, brief
+from .._core.model import FORMAT_VERSION, json_of
+from .counts import write_exact
 from .writing import write_atomically
 
-FORMAT_VERSION = 3
 SavedT = TypeVar("SavedT", bound="Saved")
 Tokenizer = Callable[[str], Iterable[str]]
 
@@ -55,9 +56,7 @@ class Saved:
         Returns:
             JSON text, which `from_json` reads.
         """
-        heading = {"format": "bayes_pure", "version": FORMAT_VERSION}
-        data = {**heading, "kind": self._KIND, **self._to_data()}
-        return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return json_of({"kind": self._KIND, **self._to_data()}, write_exact)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `to_json()` to a file. If that fails, an earlier file stays whole.

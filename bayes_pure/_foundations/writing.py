@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
-from .errors import BayesError
+from .._core.inputs import BayesError
 
 ANYONE_MAY_USE = 0o666
 ONLY_OWNER_MAY_USE = 0o600

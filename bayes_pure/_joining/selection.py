@@ -1,162 +1,157 @@
-"""Choosing the definitions that some names reach, and writing them out in order."""
+"""Choosing the definitions that some names reach, and writing them out in order.
+
+This needs each name to have one meaning in the whole package, which a test checks.
+"""
 
 import ast
-from collections.abc import Callable, Collection, Iterable, Iterator
+import symtable
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
 from pathlib import Path
-
-from .._foundations.errors import BayesError
-from .imports import WIDTH
-from .source import Definition, Module, StandardImport
+from typing import Any, NamedTuple
 
 PACKAGE = Path(__file__).parent.parent
 # Imports run one way: a part may use only those before it.
 VENDORED_PARTS = (
-    "_foundations",
-    "_theorem",
-    "_networks",
-    "_classifiers",
-    "_text",
-    "_tables",
-    "_training",
-    "_conjugate",
-    "_decisions",
-    "_pictures",
+    *("_core", "_foundations", "_theorem", "_networks", "_mail", "_classifiers"),
+    *("_text", "_tables", "_training", "_conjugate", "_decisions", "_pictures"),
 )
 PARTS = (*VENDORED_PARTS, "_exporting")
+WIDTH = 88
+# What follows `from`, or nothing for a plain `import`; the name; and any alias.
+StandardImport = tuple[str, str, str]
+
+
+class Definition(NamedTuple):
+    """One top-level statement, with the comments and the blank lines above it."""
+
+    names: tuple[str, ...]
+    text: str
+
+
+class Module:
+    """One source file, split into its docstring, its imports and its definitions."""
+
+    def __init__(self, path: Path) -> None:
+        source = path.read_text(encoding="utf-8")
+        tree, lines = ast.parse(source), source.split("\n")
+        self.summary, self.definitions = ast.get_docstring(tree) or "", []
+        self.standard: list[StandardImport] = []
+        self.sources: dict[str, Path] = {}  # Where in the package each name is from.
+        for above, node in zip(tree.body, tree.body[1:]):
+            origin, level = getattr(node, "module", ""), getattr(node, "level", 0)
+            if not isinstance(node, (ast.Import, ast.ImportFrom)):
+                text = "\n".join(lines[above.end_lineno : node.end_lineno])
+                self.definitions.append(Definition(names_defined_by(node), text))
+            elif level:
+                file = path.parents[level - 1] / (origin.replace(".", "/") + ".py")
+                self.sources.update((alias.name, file) for alias in node.names)
+            else:
+                self.standard += [(origin, n.name, n.asname or "") for n in node.names]
+
+
+module_at = cache(Module)
 
 
 class Selection:
     """Some of the package's definitions, with all that they use."""
 
-    def __init__(self, package: Path = PACKAGE, left_out: Collection[str] = ()) -> None:
-        self.package = package
-        self.left_out = left_out  # Methods, each named "Class.method".
-        self.imports: set[StandardImport] = set()
-        self.homes: dict[str, Module] = {}  # Where each name that is kept was defined.
-        self._modules: dict[Path, Module] = {}
-        self._kept: set[Definition] = set()
+    def __init__(self, imports: Iterable[StandardImport] = ()) -> None:
+        self.imports = set(imports)
+        self.homes: dict[str, Path] = {}  # Where each name that is kept was defined.
+        self.kept: set[Definition] = set()
 
-    def module(self, path: str | Path) -> Module:
-        path = self.package / path
-        if path not in self._modules:
-            self._modules[path] = Module(path, self.left_out)
-        return self._modules[path]
-
-    def add(self, path: str | Path, names: Iterable[str]) -> None:
+    def add(self, home: str, *names: str) -> None:
         """Keep what these names mean in one module, and all that it reaches."""
-        waiting = [(self.module(path), name) for name in names]
-        while waiting:
-            module, name = waiting.pop()
-            self.imports.update(module.standard_imports.get(name, ()))
-            if name in module.package_imports:
-                home = module.package_imports[name].path
-                waiting.append((self.module(home), name))
-            elif any(name in each.names for each in module.definitions):
-                used = self._keep(module, name)
-                waiting += [(module, each) for each in sorted(used)]
+        waiting = [(PACKAGE / (home.replace(".", "/") + ".py"), name) for name in names]
+        for path, name in waiting:
+            module = module_at(path)
+            bound = {it: it[2] or it[1].partition(".")[0] for it in module.standard}
+            self.imports.update(it for it in bound if bound[it] == name)
+            if name in module.sources:
+                waiting.append((module.sources[name], name))
+            elif own := {each for each in module.definitions if name in each.names}:
+                self.homes[name] = path
+                # A statement that defines nothing is there for its effect.
+                own.update(each for each in module.definitions if not each.names)
+                for definition in own - self.kept:
+                    scope = symtable.symtable(definition.text, path.name, "exec")
+                    waiting += [(path, used) for used in outer_names(scope)]
+                self.kept |= own
 
-    def _keep(self, module: Module, name: str) -> set[str]:
-        """Keep a name's definitions, and return the names that the new ones use."""
-        used: set[str] = set()
-        for definition in module.definitions:
-            # A statement that defines nothing is there for its effect, so it comes too.
-            is_wanted = name in definition.names or not definition.names
-            if not is_wanted or definition in self._kept:
-                continue
-            self._kept.add(definition)
-            used |= definition.uses
-            for defined in definition.names:
-                home = self.homes.setdefault(defined, module)
-                if home is not module:
-                    raise BayesError(
-                        f"{defined} is defined in both {home.path.name} "
-                        f"and {module.path.name}"
-                    )
-        return used
-
-    def modules(self) -> list[Module]:
+    def paths(self) -> list[Path]:
         """List the modules in use, part by part, each after all that it imports."""
-        in_use = {definition.module for definition in self._kept}
-        ordered: list[Module] = []
+        in_use = sorted(set(self.homes.values()), key=depth_of)
+        return sorted(in_use, key=lambda path: PARTS.index(path.parent.name))
 
-        def visit(module: Module) -> None:
-            if module in ordered:
-                return
-            for path, _, runs_first in module.package_imports.values():
-                if not runs_first or path not in self._modules:
-                    continue
-                if rank_of(path) > rank_of(module.path):
-                    raise BayesError(
-                        f"{module.path.name} imports {path.name}, from a later part"
-                    )
-                visit(self._modules[path])
-            ordered.append(module)
-
-        for module in sorted(in_use, key=lambda it: (rank_of(it.path), it.path.name)):
-            visit(module)
-        return [module for module in ordered if module in in_use]
-
-    def text_of(self, module: Module, terse: bool = False) -> str:
+    def text_of(self, path: Path, terse: bool = False) -> str:
         """Return what is kept of a module, under its docstring, or its first line."""
+        module = module_at(path)
         summary = module.summary.partition("\n")[0] if terse else module.summary
-        text = comment(summary, "---- ")
-        above: Definition | None = None  # The last that was kept.
-        is_next = False  # Whether nothing has been left out since.
-        for definition in module.definitions:
-            if definition not in self._kept:
-                is_next = False
-                continue
-            if is_next:
-                blank_lines = definition.blank_lines_above
-            elif is_block(definition) or (above and is_block(above)):
-                blank_lines = 2
-            else:
-                blank_lines = 1
-            text += "\n" * (1 + blank_lines) + definition.text
-            above, is_next = definition, True
+        text, follows = comment("---- " + summary), True
+        for each in module.definitions:
+            if each in self.kept:
+                text += "\n" + (each.text if follows else "\n\n" + each.text.lstrip())
+            follows = each in self.kept
         return text
 
-    def nodes(self) -> Iterator[ast.AST]:
-        for definition in self._kept:
-            yield from ast.walk(definition.node)
-
-    def ruff_notes(self) -> str:
-        """Return the lines that excuse this code from a rule that it cannot follow."""
-        arguments = (node for node in self.nodes() if isinstance(node, ast.arg))
-        if any(each.annotation and each.arg in ("self", "cls") for each in arguments):
-            return "# ruff: noqa: PYI019 (Python 3.10 has no typing.Self)\n"
-        return ""
-
-
-def without_uncalled(
-    methods: Iterable[str], select: Callable[[Selection], None]
-) -> Selection:
-    """Make a selection that has only those of some methods which its code calls."""
-    left_out = list(methods)
-    while True:
-        selection = Selection(left_out=left_out)
-        select(selection)
-        used = {it.attr for it in selection.nodes() if isinstance(it, ast.Attribute)}
-        unused = [each for each in left_out if each.split(".")[1] not in used]
-        if unused == left_out:
-            return selection
-        left_out = unused
+    def import_block(self) -> str:
+        """Merge the standard imports, in the order that isort gives them."""
+        lines = ["from __future__ import annotations", ""]
+        ordered = sorted(self.imports, key=place_of)
+        # The names from one module share a statement, but each alias has its own.
+        for (origin, _), group in groupby(ordered, lambda it: (it[0], it[2])):
+            names = [" as ".join(filter(None, each[1:])) for each in group]
+            line = f"from {origin} import {', '.join(names)}"
+            if len(line) > WIDTH:
+                line = f"from {origin} import (\n{one_a_line(names)})"
+            lines += [line] if origin else [f"import {name}" for name in names]
+        return "\n".join(lines).strip()
 
 
-def rank_of(path: Path) -> int:
-    if path.parent.name not in PARTS:
-        raise BayesError(f"{path} is needed, but is in none of the VENDORED_PARTS")
-    return PARTS.index(path.parent.name)
+def names_defined_by(node: Any) -> tuple[str, ...]:
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return (node.name,)
+    if isinstance(node, ast.If):  # It imports what only type checkers need.
+        return tuple(it.name for it in ast.walk(node) if isinstance(it, ast.alias))
+    targets = getattr(node, "targets", [getattr(node, "target", ast.Pass())])
+    parts = [part for target in targets for part in ast.walk(target)]
+    return tuple(part.id for part in parts if isinstance(part, ast.Name))
 
 
-def is_block(definition: Definition) -> bool:
-    return isinstance(definition.node, (ast.FunctionDef, ast.ClassDef))
+def outer_names(scope: symtable.SymbolTable) -> Iterator[str]:
+    """Yield the names that some code reads, and that are not its own variables."""
+    # A class's body may read an outer name, and then define one like it.
+    is_class = isinstance(scope, symtable.Class)
+    read = [symbol for symbol in scope.get_symbols() if symbol.is_referenced()]
+    yield from (symbol.get_name() for symbol in read if is_class or symbol.is_global())
+    for inner in scope.get_children():
+        yield from outer_names(inner)
+
+
+@cache
+def depth_of(path: Path) -> tuple[int, str]:
+    """Return how long a chain of imports starts at a module, and then its name."""
+    depths = [depth_of(source)[0] for source in module_at(path).sources.values()]
+    return 1 + max(depths, default=0), path.name
+
+
+def place_of(imported: StandardImport) -> tuple[Any, ...]:
+    """Sort by module, and then CONSTANTS before Classes before the rest."""
+    origin, name, alias = imported
+    is_constant = name.isupper() and len(name) > 1
+    return origin.lower(), alias, not is_constant, not name[0].isupper(), name.lower()
+
+
+def one_a_line(items: Iterable[str]) -> str:
+    return "".join(f"    {item},\n" for item in items)
 
 
 def heading(title: str) -> str:
-    rule = "# " + "=" * (WIDTH - len("# "))
-    return f"{rule}\n{comment(title)}\n{rule}"
+    rule = "=" * (WIDTH - len("# "))
+    return comment(f"{rule}\n{title}\n{rule}")
 
 
-def comment(text: str, mark: str = "") -> str:
-    return "\n".join(f"# {line}".rstrip() for line in (mark + text).split("\n"))
+def comment(text: str) -> str:
+    return "\n".join(f"# {line}".rstrip() for line in text.split("\n"))

@@ -13,7 +13,7 @@ from heapq import heapify, heappop, heappush
 from operator import add, mul
 from typing import Any, NamedTuple
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 
 MAX_TABLE_CELLS = 1_000_000
 

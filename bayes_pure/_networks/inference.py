@@ -8,7 +8,7 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import check_exact_size
 from .._theorem.belief import Belief, positions_of
 from .._theorem.weights import ExactWeights, LogWeights

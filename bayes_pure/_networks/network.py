@@ -9,7 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from .._foundations.errors import BayesError, brief, choices
+from .._core.inputs import BayesError, brief
+from .._foundations.choices import choices
 from .._foundations.immutable import Immutable
 from .._foundations.layout import Grid, Result
 from .._foundations.numbers import Number, log_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .svg import (
     CANVAS_MARGIN,
     CANVAS_WIDTH,

@@ -6,9 +6,9 @@ from typing import Any
 from .._conjugate.beta import Beta
 from .._conjugate.distribution import Scalar
 from .._conjugate.gamma import Gamma
+from .._core.inputs import BayesError
 from .._decisions.ab_test import ABTest
 from .._decisions.contrast import Contrast
-from .._foundations.errors import BayesError
 from .axes import Axis, AxisLabels, Plot, Units
 from .picture import Chart
 from .svg import (

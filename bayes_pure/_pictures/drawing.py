@@ -6,9 +6,9 @@ from typing import Any
 from .._classifiers.explanation import Explanation
 from .._conjugate.distribution import Scalar
 from .._conjugate.regression import BayesianRegression
+from .._core.inputs import BayesError, brief
 from .._decisions.ab_test import ABTest
 from .._decisions.contrast import Contrast
-from .._foundations.errors import BayesError, brief
 from .._foundations.layout import illustrators
 from .._networks.network import Network
 from .._theorem.bayes_table import BayesTable

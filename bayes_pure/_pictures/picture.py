@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.layout import NOT_MATHS, markup_text, printable
 from .._foundations.writing import write_atomically
 from .svg import CANVAS_WIDTH, Block, stack_blocks, text_block

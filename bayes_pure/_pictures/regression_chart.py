@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .._conjugate.regression import BayesianRegression
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.numbers import read_number
 from .axes import Axis, AxisLabels, Plot
 from .picture import Chart

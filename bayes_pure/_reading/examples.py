@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import NaiveBayes, TextClassifier
-from .._foundations.errors import BayesError
-from .._foundations.labels import Label
-from .._text.tokens import normalized
+from .._core.inputs import BayesError, Label
+from .._core.tokens import normalized
 from .documents.finding import kind_of, read_classes, with_saved_encoding
 from .models import columns_of
 from .options import TABLE_KINDS, ReadingOptions

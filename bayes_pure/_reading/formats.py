@@ -2,7 +2,7 @@
 
 import re
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 
 UNPACK = "unpack it first, or pack it with gzip"
 EXPORT = "export the table as CSV"

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .._foundations.labels import Label
+from .._core.inputs import Label
 
 
 class Item(NamedTuple):

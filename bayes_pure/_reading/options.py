@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from .._foundations.errors import BayesError, brief, choices
+from .._core.inputs import BayesError, brief
+from .._foundations.choices import choices
 
 KINDS = ("table", "jsonl", "lines", "eml", "mbox")
 TABLE_KINDS = ("table", "jsonl")

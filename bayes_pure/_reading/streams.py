@@ -10,8 +10,8 @@ from importlib import import_module
 from itertools import chain, islice
 from typing import cast
 
-from .._foundations.errors import BayesError
-from .._text.tokens import normalized
+from .._core.inputs import BayesError
+from .._core.tokens import normalized
 from .formats import refuse_binary_format
 from .options import ReadingOptions
 

@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from fractions import Fraction
+from itertools import islice
+from math import inf
+from operator import mul
 from typing import Any
 
-from .._classifiers.classifier import Classifier, most_telling_of
-from .._classifiers.clue import joint_clue
-from .._classifiers.packing import LOG_UNIT
-from .._classifiers.reader import PriorSetting
-from .._foundations.errors import BayesError, brief
-from .._foundations.labels import Label, label_order, read_label
-from .._foundations.numbers import Number, NumberLike, softmax
-from .._text.old_tokens import check_tokenizer_name
-from .._text.tokens import TOKENIZER_NAME
-from .column import Column
-from .old_tables import upgraded_table, with_times_as_words
-from .row_reader import (
-    KindsSetting,
-    RowClueReader,
-    RowReader,
-    new_column,
-    read_row_clues,
+from .._classifiers.checks import check_range, check_tokenizer, checked
+from .._classifiers.classifier import (
+    Classifier,
+    PriorSetting,
+    most_telling_of,
+    read_prior,
 )
-from .value_column import ValueColumn
+from .._classifiers.examples import read_lessons
+from .._classifiers.explanation import Clue, Named, correction_of, joint_clue
+from .._core.counts import Edits, log_product
+from .._core.inputs import BayesError, Label, brief, in_order
+from .._core.model import TOKENIZER_NAME, Data, Model, add_fitted, model_data
+from .._core.vectors import softmax
+from .._foundations.counts import read_count
+from .._foundations.labels import read_label
+from .._foundations.numbers import Number, NumberLike, read_number
+from .cells import LARGEST_CELL, UNTIMED, read_time
+from .row_clues import RowClues, RowModel
+from .rows import FrameRows, check_names, read_rows
+from .table import Table, checked_kind
+
+KindsSetting = Mapping[Any, str] | Sequence[str] | str | None
 
 
 class NaiveBayes(Classifier):
@@ -53,12 +61,18 @@ class NaiveBayes(Classifier):
         alpha: NumberLike = 1,
         prior: PriorSetting = None,
     ) -> None:
-        super().__init__(RowReader(columns, alpha, prior))
+        table = Table(read_kinds(columns), Fraction(read_count(alpha, "alpha")))
+        self._parts = (RowModel(table, read_prior(prior), RowClues([], [])),)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The arguments that make an untrained classifier like this one."""
+        return {"columns": copy(self._parts[0].counts.kinds), **super().settings}
 
     @property
     def columns(self) -> dict[Label, str | None]:
         """The kind of each column. It is None while a column has held only gaps."""
-        return {name: column.kind() for name, column in self._columns().items()}
+        return {name: it.kind() for name, it in self._core.counts.columns.items()}
 
     def likelihood(self, column: Label, value: Any) -> dict[Label, Number]:
         """Look up what one cell multiplies each class's score by.
@@ -71,14 +85,12 @@ class NaiveBayes(Classifier):
             For each label, the probability of the cell or of its bin. In a Gaussian
             column it is a density.
         """
-        counts, decider = self._parts()
-        clues, _ = decider.scorer(counts).clues(counts.evidence({column: value}))
+        self._core.prior_weights()  # It refuses a model with no examples.
+        clues, _, _ = self._clues_of(self._core.read({column: value})[0])
         if not clues:
-            raise BayesError(
-                f"{brief(value)} in column {brief(column)} is skipped, "
-                "so it has no likelihood"
-            )
-        return joint_clue("", self.labels, clues).factors
+            cell = f"{brief(value)} in column {brief(column)}"
+            raise BayesError(f"{cell} is skipped, so it has no likelihood")
+        return joint_clue("", self.labels, list(clues.values())).factors
 
     def most_telling(self, count: int = 10) -> dict[Label, dict[str, float]]:
         """Find the cells that are far likelier in each class than in the rest.
@@ -91,87 +103,167 @@ class NaiveBayes(Classifier):
         Returns:
             For each label, its cells, each with the ratio of the two likelihoods.
         """
-        counts, decider = self._parts()
-        likelihoods = decider.scorer(counts).likelihoods
-        sizes = list(map(float, self.documents.values()))
-        ratios: list[list[tuple[str, float]]] = [[] for _ in self.labels]
-        for name, column in self._columns().items():
-            for title, cell in column.telling_cells():
-                logs = likelihoods[name].log_likelihoods(cell)
-                if logs is None or not math.isfinite(max(logs)):
-                    continue
-                power, added = decider.correction(counts, name, cell)
-                unit = power * LOG_UNIT
-                chances = softmax([log * unit + more for log, more in zip(logs, added)])
-                best = chances.index(max(chances))
-                others = [place for place in range(len(sizes)) if place != best]
-                rows = sum(sizes[place] for place in others)
-                hits = sum(sizes[place] * chances[place] for place in others)
-                ratio = chances[best] * rows / hits if hits else math.inf
-                ratios[best].append((title, ratio))
-        return {c: most_telling_of(own, count) for c, own in zip(self.labels, ratios)}
+        return most_telling_of(self.labels, self._ratios(), count)
 
-    def _columns(self) -> dict[Any, Column]:
-        return self._counts.features
+    def _ratios(self) -> Iterator[tuple[int, str, float]]:
+        core, sizes = self._core, list(map(float, self.documents.values()))
+        for name, column in core.counts.columns.items():
+            for title, cell in column.telling_cells():
+                power, added = correction_of(core, core.clues.of_cell(name, cell)[0])
+                for own in islice(column.products(cell).values(), 1):
+                    logs = [power * log_product(it) + n for it, n in zip(own, added)]
+                    hits = list(map(mul, sizes, softmax(logs)))
+                    best = logs.index(max(logs))
+                    rate, rows = hits.pop(best) / sizes[best], sum(sizes) - sizes[best]
+                    yield best, title, rate * rows / sum(hits) if any(hits) else inf
+
+    _examples = staticmethod(read_rows)
+
+    def _empty(self) -> Model:
+        core = self._parts[0]
+        table = Table(core.counts.kinds, core.counts.alpha)
+        return RowModel(table, core.prior_setting, RowClues([], []))
+
+    def _counted(self, like: Model, examples: Any, labels: Any, weights: Any) -> Model:
+        table, rows = self._empty().counts, read_rows(examples)
+        for name, column in like.counts.columns.items():
+            table.declare([name], column.declared)
+        if isinstance(rows, FrameRows) and rows:
+            table.declare(rows[0])
+            table.declare(rows.categorical, "categorical")
+        table.count(read_lessons(map(table.take_in, rows), labels, weights))
+        return RowModel(table, like.prior_setting, RowClues([], []))
+
+    def _plan_adding(self, edits: Edits, core: Model, other: Model, sign: int) -> None:
+        core.counts.plan_adding(edits, other.counts, sign)
+
+    def _check_trained(self, core: Model) -> None:
+        super()._check_trained(core)
+        if not isinstance(core.counts.kinds, str):
+            check_names(core.counts.columns, core.counts.kinds)
+
+    def _outline(self, core: Model) -> Any:
+        kinds = {name: column.declared for name, column in core.counts.columns.items()}
+        return super()._outline(core), kinds
+
+    def _clues_of(self, row: Any) -> Named:
+        core = self._core
+        clues, sources, unseen = {}, {}, []
+        for column, cell in core.counts.cells_in(row):
+            is_text = column.declared == "text"
+            for name, products in column.products(cell).items():
+                source = name if is_text else column.title
+                clues[source] = Clue(name, self.labels, products)
+            own, _ = core.clues.of_cell(column.name, cell)
+            sources.update(dict.fromkeys([] if is_text else own, column.title))
+            unseen += column.unseen(cell)
+        return clues, sources, unseen
 
     # Saving.
 
     def _to_data(self) -> dict[str, Any]:
-        by_name = self._columns()
-        columns = [by_name[name] for name in sorted(by_name, key=label_order)]
-        data = super()._to_data()
+        table, data = self._core.counts, model_data(self._core)
+        columns = [table.columns[name] for name in in_order(table.columns)]
         for entry in data["classes"]:
-            label = entry["label"]
-            entry["columns"] = [
-                column.write(label) if label in column.sizes else None
-                for column in columns
-            ]
-        headings = list(map(write_heading, columns))
-        return {"tokenizer": TOKENIZER_NAME, "columns": headings, **data}
+            c = entry["label"]
+            entry["columns"] = [n.write(c) if c in n.sizes else None for n in columns]
+        kinds = table.kinds if isinstance(table.kinds, str) else [*table.kinds.items()]
+        data["settings"]["columns"] = kinds
+        data["columns"] = [column.heading() for column in columns]
+        return {"tokenizer": TOKENIZER_NAME, **data}
 
     @classmethod
     def _from_data(cls, data: dict[str, Any], tokenizer: Any = None) -> NaiveBayes:
-        check_tokenizer_name(data["tokenizer"])
-        if tokenizer is not None:
-            raise BayesError("it needs the built-in tokenizer; pass no other")
-        if data["version"] == 1:
-            data = upgraded_table(data)
-        if data["version"] < 3:
-            data = with_times_as_words(data)
-        kinds = data["settings"]["columns"]
-        model = cls._restore(
-            data, columns=kinds if isinstance(kinds, str) else dict(kinds)
-        )
-        columns = list(map(read_heading, data["columns"]))
-        counts = model._counts
-        counts.features = {column.name: column for column in columns}
-        for entry in data["classes"]:
-            label = read_label(entry["label"])
-            for column, saved in zip(columns, entry["columns"], strict=True):
-                if saved is not None:
-                    column.restore(label, saved, data["tokenizer"])
-                    column.check_size(label, counts.documents[label])
-
-        def read_clues(saved: Any) -> RowClueReader:
-            return RowClueReader(counts.reader, read_row_clues(saved, counts.features))
-
-        model._restore_decider(data, read_clues)
+        check_tokenizer(data["tokenizer"], tokenizer)
+        upgrade_table(data)
+        data = checked(data)
+        model = cls(**{n: data["settings"][n] for n in ("columns", "alpha", "prior")})
+        table, classes, edits = model._core.counts, data["classes"], Edits()
+        table.plan_sizes(edits, {n["label"]: n["documents"] for n in classes}, 1)
+        edits.commit()
+        model._core.check_labels(table.labels)
+        by_class = [entry["columns"] for entry in classes]
+        for heading, *entries in zip(data["columns"], *by_class, strict=True):
+            column = table.plan_column(edits, heading["name"], heading["declared"])
+            column.unit = str(heading.get("unit", ""))
+            column.dropped_bits = heading.get("dropped_bits", 0)
+            check_range("dropped_bits", [column.dropped_bits], 0, 52)
+            given = [(c, it) for c, it in zip(table.sizes, entries) if it is not None]
+            tallies = {c: column.saved_tally(it, data["tokenizer"]) for c, it in given}
+            column.plan(edits, tallies, 1)
+            edits.commit()
+            for label, (_, size) in tallies.items():
+                if not size or column.sizes.get(label, 0) > table.sizes[label]:
+                    raise column.impossible(label)
+        if data["weights"]:
+            check_clues(data["clues"], table.columns)
+        add_fitted(model._core, data)
         return model
 
 
-def write_heading(column: Column) -> dict[str, Any]:
-    # With its kind on file, no later default can change how a column is read.
-    heading = {"name": column.name, "kind": column.kind(), "declared": column.declared}
-    if isinstance(column, ValueColumn) and column.dropped_bits is not None:
-        heading["dropped_bits"] = column.dropped_bits
-    if isinstance(column, ValueColumn) and column.unit:
-        heading["unit"] = column.unit
-    return heading
+def read_kinds(columns: KindsSetting) -> dict[Label, str] | str:
+    """Read the setting `columns`, as one kind or as a kind for each of some names."""
+    if isinstance(columns, str):
+        return checked_kind(columns)
+    kinds = columns if isinstance(columns, Mapping) else dict(enumerate(columns or ()))
+    named = {read_label(name, "a column's name"): kinds[name] for name in kinds}
+    return {name: checked_kind(named[name]) for name in in_order(named)}
 
 
-def read_heading(heading: dict[str, Any]) -> Column:
-    name = read_label(heading["name"], "a column's name")
-    column = new_column(name, heading["declared"])
-    if isinstance(column, ValueColumn):
-        column.restore_heading(heading)
-    return column
+def check_clues(clues: Data, columns: Any) -> None:
+    for entry in clues["columns"]:
+        name, scales = entry["name"], entry["scales"]
+        is_whole = all(len(it["names"]) == len(it["edges"]) + 1 for it in scales)
+        has_bits = entry["dropped_bits"] in (None, *range(53))
+        if not (name in columns and is_whole and has_bits):
+            raise BayesError(f"the clues of column {brief(name)} are damaged")
+        entry["declared"] = columns[name].declared
+        for scale in scales:
+            check_range("edges", scale["edges"], -LARGEST_CELL, LARGEST_CELL)
+            scale["names"] = list(map(str, scale["names"]))
+    names = {entry["name"] for entry in clues["columns"]}
+    if len(names.intersection(clues["paired"])) < len(clues["paired"]):
+        raise BayesError("the paired columns are damaged")
+    check_range("fewest_clues", [clues["fewest_clues"]], 0, 1e9)
+
+
+# Upgrades.
+
+
+def upgrade_table(data: Data) -> None:
+    """Give each column of versions 1 and 2 the kind that reads it as they did."""
+    if data["version"] == 1:
+        data["columns"] = [column_of_1(data, *it) for it in enumerate(data["columns"])]
+    for place, heading in enumerate(data["columns"] if data["version"] < 3 else []):
+        entries = [entry["columns"][place] or {} for entry in data["classes"]]
+        words = [word for saved in entries for word in saved.get("counts", ()) if word]
+        numbers = {number for saved in entries for number in saved.get("numbers", ())}
+        if heading["declared"] in (None, "histogram") and any(map(read_time, words)):
+            is_histogram = heading["declared"] or not numbers <= {0, 1}
+            heading["declared"] = UNTIMED if is_histogram else "categorical"
+
+
+def column_of_1(data: Data, place: int, name: Any) -> Data:
+    """Upgrade a column of version 1, which kept numbers only as sums."""
+    setting = data["settings"]["columns"]
+    declared = setting if isinstance(setting, str) else dict(setting).get(name)
+    by_class = [entry["columns"] for entry in data["classes"]]
+    summed = [own for own in by_class if "sums" in (own[place] or ())]
+    # The last of the sums counted the cells that were neither 0 nor 1.
+    others = [read_number(own[place]["sums"][3], "a count") for own in summed]
+    if declared is None and any(others):
+        declared = "gaussian"
+        data["settings"]["columns"].append([name, declared])
+    for own in summed:
+        own[place] = upgraded_sums(own[place]["sums"], declared)
+    return {"name": name, "declared": declared}
+
+
+def upgraded_sums(sums: list[Any], declared: str | None) -> Data:
+    if declared in ("gaussian", "count"):
+        return {"sums": sums[:3]}
+    rows, ones, squares = (Fraction(read_number(n, "a sum")) for n in sums[:3])
+    if ones != squares:
+        raise BayesError("a column of 0 and 1 has impossible sums")
+    counts = {bit: count for bit, count in [(0, rows - ones), (1, ones)] if count}
+    return {"numbers": list(counts), "rows": list(counts.values())}

@@ -1,94 +1,154 @@
 """The clues of a row that a trained model weighs: cells, ranges and pairs."""
 
+import math
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
-from .._classifiers.memo import Memo
-from .._text.tokens import tokenize
-from .cells import read_category, read_cell, read_text
-from .rounding import shortened_number
+from .._core.model import Model
+from .._core.scoring import Scorer, Scores
+from .._core.tokens import BIAS
+from .._core.vectors import UNIT, Memo, unpack
+from .cells import read_as, read_category, shortened, title_of, tokens_in
 
 PAIR_JOINT = " & "
-
-
-class Scale(NamedTuple):
-    """A column's numbers, cut into ranges once and for all."""
-
-    edges: list[float]
-    names: list[str]  # A clue for each range.
-
-
-class CellClues(NamedTuple):
-    own: tuple[str, ...]
-    in_pairs: str
-
-
-class ColumnClues(NamedTuple):
-    """How one column is seen."""
-
-    title: str
-    declared: str | None  # Its kind, if its counts do not decide that.
-    scales: list[Scale]  # For numbers. The last is the one that pairs use.
-    dropped_bits: int | None  # As the column's numbers were when they were cut.
-
-    def clues_of(self, cell: Any) -> CellClues:
-        title, declared, scales, dropped_bits = self
-        if declared == "text":
-            tokens = set(tokenize(read_text(cell, title) or ""))
-            return CellClues(tuple(f"{title}: {token}" for token in tokens), "")
-        read = read_category if declared == "categorical" else read_cell
-        value = read(cell, title)
-        if value is None:
-            name = f"{title} is missing"
-        elif isinstance(value, str):
-            name = f"{title} = {value}"
-        elif not scales:
-            name = f"{title} = {value:g}" if value in (0, 1) else f"{title} is a number"
-        else:
-            if dropped_bits is not None:
-                value = shortened_number(value, dropped_bits)
-            names = [scale.names[bisect_right(scale.edges, value)] for scale in scales]
-            return CellClues(tuple(dict.fromkeys(names)), names[-1])
-        return CellClues((name,), name)
+MISSING = " is missing"
 
 
 class RowClues:
-    """Names the clues of rows.
+    """Names the clues of rows. The names never change.
 
     Attributes:
-        columns: How each column that has weights is seen.
-        paired: The columns whose every pair is a clue too.
+        columns: Each has a `name`, its `declared` kind, and the `dropped_bits` and
+            `scales` of its numbers. A scale has `edges`, and the `names` between them.
+        paired: The columns whose every pair is a clue too, by their last scale.
+        fewest_clues: A row with fewer cells, gaps and tokens is only part of one.
         absent_is_gap: Whether a key that a row lacks is a gap, and not just unknown.
+        has_lessons: Whether some whole rows have weights of their own.
     """
 
     def __init__(
         self,
-        columns: dict[Any, ColumnClues],
+        columns: list[dict[str, Any]],
         paired: list[Any],
+        fewest_clues: float = 0,
         absent_is_gap: bool = False,
+        has_lessons: bool = False,
     ) -> None:
-        self.columns = columns
-        self.paired = paired
-        self.absent_is_gap = absent_is_gap
-        # Cells recur, so their clues are remembered. Texts seldom do.
-        self._namers = {
-            name: each.clues_of
-            if each.declared == "text"
-            else Memo(each.clues_of).__getitem__
-            for name, each in columns.items()
-        }
+        self.columns, self.paired, self.fewest_clues = columns, paired, fewest_clues
+        self.absent_is_gap, self.has_lessons = absent_is_gap, has_lessons
+        self.by_cell = {it["name"]: Memo(partial(cell_clues, **it)) for it in columns}
+
+    def _asdict(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "by_cell"}
+
+    def of_cell(self, name: Any, cell: Any) -> Any:
+        return self.by_cell[name][cell] if name in self.by_cell else ([], "")
 
     def of_row(self, row: Mapping[Any, Any]) -> list[str]:
         if self.absent_is_gap:
-            row = {**dict.fromkeys(self.columns), **row}
-        clues: list[str] = []
-        halves = {}
+            row = {**dict.fromkeys(self.by_cell), **row}
+        clues, halves = [BIAS], {}
         for name, cell in row.items():
-            if name in self._namers:
-                own, halves[name] = self._namers[name](cell)
+            if name in self.by_cell:
+                own, halves[name] = self.by_cell[name][cell]
                 clues += own
         present = [halves[name] for name in self.paired if name in halves]
         clues += map(PAIR_JOINT.join, combinations(present, 2))
         return clues
+
+
+def naming_of(column: Any, scales: Any) -> dict[str, Any]:
+    """Return the arguments by which `cell_clues` names a column's cells."""
+    return {
+        "name": column.name,
+        "declared": column.declared,
+        "scales": scales,
+        "dropped_bits": column.dropped_bits,
+    }
+
+
+def cell_clues(
+    cell: Any, name: Any, declared: str | None, scales: Any, dropped_bits: int | None
+) -> tuple[list[str], str]:
+    """Return a cell's own clues, and the one that its pairs use."""
+    title = title_of(name)
+    if declared == "text":
+        return [f"{title}: {token}" for token in sorted(tokens_in(cell, name))], ""
+    value = read_as(declared, cell, name)
+    if value is None:
+        names = [title + MISSING]
+    elif isinstance(value, str):
+        names = [f"{title} = {value}"]
+    elif not scales:
+        names = [f"{title} = {value:g}" if value in (0, 1) else f"{title} is a number"]
+    else:
+        number = shortened(value, dropped_bits) if dropped_bits else value
+        names = [it["names"][bisect_right(it["edges"], number)] for it in scales]
+    return list(dict.fromkeys(names)), names[-1]
+
+
+class RowScorer(Scorer):
+    """Weights were learned on whole rows, and mislead about a part of one.
+
+    But a part has few overlaps to undo: for one cell, the counts are exactly right.
+    """
+
+    clues: Any
+
+    def wholeness(self, scores: Scores) -> float:
+        """Return 1 for a whole row, or less. A gap that has a weight is a cell too."""
+        size, fewest = scores.clues, self.clues.fewest_clues
+        for gap in gaps_among(scores.weighed) if size < fewest else ():
+            size += self.weights.vector([gap], self.labels) != 0
+        return float(size / fewest) ** 2 if scores.known and size < fewest else 1
+
+    def calibrated(self, scores: Scores) -> tuple[list[float], float, float]:
+        logs, of_counts, of_weights = super().calibrated(scores)
+        if (whole := self.wholeness(scores)) == 1:
+            return logs, of_counts, of_weights
+        power = min(1, math.sqrt(2 / scores.known))
+        units = unpack(scores.counted, len(logs))
+        counted = self.shifted([power * UNIT * each for each in units])
+        logs = [whole * log + (1 - whole) * its for log, its in zip(logs, counted)]
+        return logs, whole * of_counts + (1 - whole) * power, whole * of_weights
+
+    def choose(self, scores: Scores, least: Any = 0, costs: Any = ()) -> Any:
+        if scores.clues < self.clues.fewest_clues:  # The winner may not be the same.
+            costs = costs or [1] * len(self.labels)
+        return super().choose(scores, least, costs)
+
+
+def gaps_among(clues: Iterable[str]) -> list[str]:
+    return [clue for clue in clues if clue.endswith(MISSING) and PAIR_JOINT not in clue]
+
+
+class RowModel(RowScorer, Model):
+    """The core's model, for rows in place of texts."""
+
+    def read(self, text: Any, learning: bool = False) -> tuple[Any, list[str]]:
+        row = self.counts.read(text, learning)
+        if not self.weights:
+            return row, []
+        whole = self.lesson_in(self.spelt(row)) if self.clues.has_lessons else []
+        return row, self.clues.of_row(row) + whole
+
+    def spelt(self, row: Any) -> Iterable[str]:
+        """Spell out a row's cells, since other rows in its bins have the same clues."""
+        for column, cell in self.counts.cells_in(row):
+            if word := read_category(read_as(column.declared, cell, ""), ""):
+                yield f"{column.title} = {word}"
+
+    def admitted(self, clues: Iterable[str]) -> list[str]:
+        return list(clues)
+
+    def unused(self, tokens: Any) -> Iterable[str]:
+        for column, cell in self.counts.cells_in(tokens):
+            if unseen := column.unseen(cell):
+                own, half = self.clues.of_cell(column.name, cell)
+                yield from own if half else unseen
+                if column.name in self.clues.paired:
+                    weighed = self.weights.precisions
+                    yield from (c for c in weighed if f" & {half} & " in f" & {c} & ")

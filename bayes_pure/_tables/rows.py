@@ -1,17 +1,15 @@
 """Reading rows, as lists, mappings, NumPy, pandas and pyarrow hand them over."""
 
-from __future__ import annotations
-
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
-from operator import itemgetter
+from collections.abc import Collection, Iterable, Mapping
+from itertools import filterfalse
 from typing import Any
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
+from .._foundations.choices import choices
 from .._foundations.sequences import column_names, read_many
 from .cells import FOR_SEVERAL_ROWS, built_in_cell, in_microseconds
 
-Row = dict[Any, Any] | list[Any]
+Row = dict[Any, Any]
 
 # What pandas, pyarrow and polars call a column of categories.
 CATEGORY_TYPES = ("category", "dictionary<", "Categorical", "Enum")
@@ -24,13 +22,9 @@ class FrameRows(list[dict[Any, Any]]):
         categorical: The names of the columns that the frame calls categories.
     """
 
-    categorical: Collection[Any] = ()
-
-    def like(self, rows: Iterable[dict[Any, Any]]) -> FrameRows:
-        """Return some rows as a frame with these kinds of column."""
-        frame = FrameRows(rows)
-        frame.categorical = self.categorical
-        return frame
+    def __init__(self, rows: Iterable[Row], categorical: Collection[Any]) -> None:
+        super().__init__(rows)
+        self.categorical = categorical
 
 
 def read_rows(rows: Any) -> Iterable[Any]:
@@ -46,17 +40,12 @@ def read_rows(rows: Any) -> Iterable[Any]:
         raise BayesError("two columns of the table have the same name; rename one")
     columns = [rows[name] for name in names]
     cells = zip(*(read_many(in_microseconds(each), "a column") for each in columns))
-    frame = FrameRows(dict(zip(names, row)) for row in cells)
-    frame.categorical = [n for n, c in zip(names, columns) if holds_categories(c)]
-    return frame
+    kinds = (getattr(it, "dtype", getattr(it, "type", "")) for it in columns)
+    named = [n for n, kind in zip(names, kinds) if str(kind).startswith(CATEGORY_TYPES)]
+    return FrameRows((dict(zip(names, row)) for row in cells), named)
 
 
-def holds_categories(column: Any) -> bool:
-    kind = column.dtype if hasattr(column, "dtype") else getattr(column, "type", "")
-    return str(kind).startswith(CATEGORY_TYPES)
-
-
-def read_row(row: Any, by_position: bool) -> Row:
+def read_row(row: Any, by_position: bool) -> Row | list[Any]:
     """Return a row as a dict if its cells have names, and otherwise as a list.
 
     A model whose columns go `by_position` takes a named tuple as a list.
@@ -77,30 +66,36 @@ def read_row(row: Any, by_position: bool) -> Row:
     return list(row)
 
 
-def with_hashable_cells(row: dict[Any, Any]) -> dict[Any, Any]:
-    """Return a row whose cells can be looked up in a dict, or say which is no cell."""
+def named_cells(example: Any, columns: Collection[Any], learning: bool) -> Row:
+    """Check a row against a model's columns, and give each cell its column's name."""
+    row = example
+    if type(row) not in (dict, list):
+        by_position = bool(columns) and all(type(name) is int for name in columns)
+        row = read_row(row, by_position)
+    if isinstance(row, list):
+        if row and isinstance(row[0], (list, tuple, Mapping)):
+            raise TypeError(f"this is a list of rows, not one row; {FOR_SEVERAL_ROWS}")
+        check_width(columns, len(row))
+        row = dict(enumerate(row))
+    if not learning:
+        check_names(columns, row)
     try:
         hash(tuple(row.values()))
-    except TypeError:
+    except TypeError:  # Cells are looked up in dicts. This says which is no cell.
         return {name: built_in_cell(cell, name) for name, cell in row.items()}
-    return row
+    return row  # type: ignore[no-any-return]
 
 
-def by_column(rows: Sequence[Any]) -> dict[Any, Sequence[Any]] | None:
-    """Turn rows into columns, in C. Return None unless all have one plain shape."""
-    kinds = set(map(type, rows))
-    widths = set(map(len, rows)) if kinds <= {dict, list, tuple} else set()
-    if len(widths) != 1 or 0 in widths or (dict in kinds and len(kinds) > 1):
-        return None
-    names = list(rows[0] if dict in kinds else range(len(rows[0])))
-    try:
-        if len(names) == 1:
-            cells = tuple(map(itemgetter(*names), rows))
-        elif dict in kinds:
-            cells = tuple(chain.from_iterable(map(itemgetter(*names), rows)))
-        else:
-            cells = tuple(chain.from_iterable(rows))
-        hash(cells)
-    except (KeyError, TypeError):  # The keys differ, or a cell is a list.
-        return None
-    return {name: cells[place :: len(names)] for place, name in enumerate(names)}
+def check_names(columns: Collection[Any], names: Iterable[Any]) -> None:
+    for name in filterfalse(columns.__contains__, names):
+        raise BayesError(f"there is no column {brief(name)}; {choices(name, columns)}")
+
+
+def check_width(columns: Collection[Any], cells: int) -> None:
+    """Refuse a row that goes by position, unless it suits the columns."""
+    if columns and 0 not in columns:
+        raise BayesError("this model's columns have names; give each row as a mapping")
+    if columns and cells != len(columns):
+        raise BayesError(
+            f"a row has {cells} cells, not {len(columns)}; write None in a gap"
+        )

@@ -1,1 +1,1 @@
-"""Text: tokens, their counts, event models, mail and the text classifier."""
+"""The classifier of texts."""

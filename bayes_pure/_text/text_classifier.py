@@ -3,21 +3,34 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
-from .._classifiers.classifier import Classifier, most_telling_of
-from .._classifiers.products import exact_product
-from .._classifiers.reader import PriorSetting
-from .._foundations.errors import BayesError, brief
-from .._foundations.labels import Label, read_label
+from .._classifiers.checks import (
+    check_range,
+    check_tokenizer,
+    checked,
+    read_tokens,
+)
+from .._classifiers.classifier import (
+    Classifier,
+    PriorSetting,
+    most_telling_of,
+    read_prior,
+)
+from .._classifiers.examples import read_column, read_lessons
+from .._classifiers.explanation import Clue, Named, correction_of
+from .._core.counts import EVENT_MODELS, Edits, exact_product
+from .._core.inputs import BayesError, Label, brief
+from .._core.model import Model, text_data
+from .._core.tokens import TextClues, not_a_text, stem_of, tokenize
+from .._core.training import counted_model, saved_model, text_model
+from .._foundations.choices import choices
+from .._foundations.counts import LARGEST_COUNT, read_count
 from .._foundations.numbers import NumberLike, exp_of
 from .._foundations.storage import Tokenizer
-from .old_tokens import check_tokenizer_name, read_token_counts
-from .text_reader import TEXT, TextClueReader, TextReader
-from .token_counts import TokenCounts
-from .tokens import tokenize
 
 
 class TextClassifier(Classifier):
@@ -48,19 +61,38 @@ class TextClassifier(Classifier):
         pairs: bool = False,
         tokenizer: Tokenizer | None = None,
     ) -> None:
-        super().__init__(TextReader(event_model, alpha, prior, pairs, tokenizer))
+        if event_model not in EVENT_MODELS:
+            hint = choices(event_model, EVENT_MODELS)
+            raise BayesError(f"there is no event_model {brief(event_model)}; {hint}")
+        if not isinstance(pairs, bool):
+            raise TypeError(f"pairs must be True or False, not {brief(pairs)}")
+        if tokenizer is not None and not callable(tokenizer):
+            raise TypeError("tokenizer must be a function from a text to its tokens")
+        settings = {
+            "event_model": event_model,
+            "alpha": None if alpha is None else read_count(alpha, "alpha"),
+            "prior": read_prior(prior),
+            "pairs": pairs,
+        }
+        is_custom = tokenizer not in (None, tokenize)
+        split = partial(checked_tokens, tokenizer) if is_custom else None
+        self._parts = (text_model(settings, {}, split),)
 
     @property
-    def _reader(self) -> TextReader:
-        return cast("TextReader", self._counts.reader)
-
-    def _token_counts(self) -> TokenCounts:
-        return self._reader.token_counts(self._counts.features)
+    def settings(self) -> dict[str, Any]:
+        """The arguments that make an untrained classifier like this one."""
+        core: Any = self._parts[0]
+        return {
+            "event_model": core.counts.event_model,
+            "pairs": core.clues.count_pairs,
+            "tokenizer": None if core.split is tokenize else core.split.args[0],
+            **super().settings,
+        }
 
     @property
     def vocabulary(self) -> Collection[str]:
         """Every token learned."""
-        return self._token_counts().summary().users.keys()
+        return self._core.counts.users.keys()  # type: ignore[no-any-return]
 
     def likelihood(self, token: str) -> dict[Label, Fraction]:
         """Look up what one token multiplies each class's score by.
@@ -72,14 +104,13 @@ class TextClassifier(Classifier):
             P(token | label) for each label. Under "complement" it is
             1 / P(token | the other labels).
         """
-        tokens = [token] if token in self.vocabulary else self._reader.split(token)
+        tokens = [token] if token in self.vocabulary else self._core.split(token)
         if len(set(tokens)) != 1 or tokens[0] not in self.vocabulary:
             raise BayesError(
                 f"{brief(token)} is not a token that was learned; see .vocabulary"
             )
-        counts, decider = self._parts()
-        clues, _ = decider.scorer(counts).clues({TEXT: tokens[:1]})
-        return {c: exact_product(p) for c, p in clues[0].products.items()}
+        products = self._core.counts.products(tokens[:1])[tokens[0]]
+        return dict(zip(self.labels, map(exact_product, products)))
 
     def most_telling(self, count: int = 10) -> dict[Label, dict[str, float]]:
         """Find the tokens that each class uses far more often than the rest do.
@@ -93,57 +124,78 @@ class TextClassifier(Classifier):
         Returns:
             For each label, its tokens, each with the ratio of the two rates.
         """
-        model_counts, decider = self._parts()
-        by_class = self._token_counts().counts
-        overall: Counter[str] = Counter()
-        for counts in by_class.values():
-            overall.update(counts)
-        everything = sum(overall.values())
-        telling = {}
-        rivals = max(len(self.labels) - 1, 1)
-        for place, label in enumerate(self.labels):
-            own_total = sum(by_class[label].values())
-            own_size = own_total + len(overall)
-            other_size = everything - own_total + len(overall)
-            ratios = []
-            for token, own in by_class[label].items():
-                elsewhere = overall[token] - own
-                ratio = (own + 1) * other_size / ((elsewhere + 1) * own_size)
-                power, logs = decider.correction(model_counts, TEXT, token)
+        return most_telling_of(self.labels, self._ratios(), count)
+
+    def _ratios(self) -> Iterator[tuple[int, str, float]]:
+        counts, rivals = self._core.counts, max(len(self.labels) - 1, 1)
+        totals = [sum(own.values()) for own in counts.by_lane]
+        for place, own in enumerate(counts.by_lane):
+            own_size = totals[place] + len(counts.users)
+            other_size = sum(totals) - totals[place] + len(counts.users)
+            for token, times in own.items():
+                elsewhere = sum(counts.counts_of(token).values()) - times
+                ratio = (times + 1) * other_size / ((elsewhere + 1) * own_size)
+                power, logs = correction_of(self._core, [token])
                 lead = logs[place] - (sum(logs) - logs[place]) / rivals
-                ratios.append((token, float(ratio) ** power * exp_of(lead)))
-            telling[label] = most_telling_of(ratios, count)
-        return telling
+                yield place, token, float(ratio) ** power * exp_of(lead)
+
+    def _examples(self, examples: Any) -> Iterable[Any]:
+        return read_column(examples, "texts")
+
+    def _empty(self) -> Model:
+        core = self._parts[0]
+        empty = counted_model(core, [])
+        empty.clues = TextClues(*core.clues[:2])  # An old file's others are not kept.
+        return empty
+
+    def _counted(self, like: Model, examples: Any, labels: Any, weights: Any) -> Model:
+        lessons = read_lessons(self._examples(examples), labels, weights)
+        return counted_model(like, lessons)
+
+    def _plan_adding(self, edits: Edits, core: Model, other: Model, sign: int) -> None:
+        counts, sizes = other.counts.counts, other.counts.sizes
+        core.counts.plan(edits, {c: (counts[c], sizes[c]) for c in sizes}, sign)
+
+    def _clues_of(self, tokens: Any) -> Named:
+        counts, times = self._core.counts, Counter(tokens)
+        clues = {}
+        for token, products in counts.products(tokens).items():
+            name = f"{token} ({times[token]:,} times)" if times[token] > 1 else token
+            clues[token] = Clue(name, self.labels, products)
+        # A stem is shown beside the first of its words.
+        words = sorted((token for token in times if " " not in token), reverse=True)
+        stems = {stem_of(word): word for word in words if stem_of(word) not in times}
+        return clues, stems, sorted(times.keys() - clues.keys())
 
     # Saving.
 
     def _to_data(self) -> dict[str, Any]:
-        data = super()._to_data()
-        for entry in data["classes"]:
-            entry["counts"] = self._token_counts().sorted_counts(entry["label"])
-        return data
+        return text_data(self._core)
 
     @classmethod
     def _from_data(cls, data: dict[str, Any], tokenizer: Any = None) -> TextClassifier:
-        name = data["settings"]["tokenizer"]
-        if name != "custom":
-            check_tokenizer_name(name)
-            if tokenizer not in (None, tokenize):
-                raise BayesError("it needs the built-in tokenizer; pass no other")
-        elif tokenizer is None:
-            raise BayesError(
-                "it was trained with a custom tokenizer; "
-                "pass the same function as tokenizer="
-            )
-        model = cls._restore(data, tokenizer=tokenizer)
-        feature = model._counts.features[TEXT] = model._reader.new_feature(TEXT)
+        settings = data["settings"]
+        check_tokenizer(settings["tokenizer"], tokenizer)
+        data = checked(data)
+        given = {n: settings[n] for n in ("event_model", "alpha", "prior", "pairs")}
+        model = cls(**given, tokenizer=tokenizer)
+        blank = model._core
+        settings.update(prior=blank.prior_setting, alpha=blank.counts.alpha)
         for entry in data["classes"]:
-            label = read_label(entry["label"])
-            documents = model._counts.documents[label]
-            most = None if feature.repeats else documents
-            feature.counts[label] = read_token_counts(entry["counts"], name, most)
-            feature.sizes[label] = documents
-        model._restore_decider(
-            data, lambda saved: TextClueReader(model._reader, bool(saved["repeats"]))
-        )
+            most = LARGEST_COUNT if blank.counts.counts_repeats else entry["documents"]
+            entry["counts"] = read_tokens(entry["counts"], settings["tokenizer"], most)
+        if clues := data["clues"]:
+            check_range("clues", [clues["paired"], clues["stemmed"]], 0, 1000)
+            clues.update(zip(TextClues._fields, blank.clues[:2]))
+        model._parts = (saved_model(data, blank.split),)
         return model
+
+
+def checked_tokens(tokenizer: Any, text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise not_a_text(text)
+    found = tokenizer(text)
+    tokens = list(found)
+    if isinstance(found, str) or not all(isinstance(each, str) for each in tokens):
+        raise TypeError(f"the tokenizer must return a list of str, not {brief(found)}")
+    return tokens

@@ -13,8 +13,8 @@ from numbers import Rational, Real
 from operator import itemgetter
 from typing import Any
 
+from .._core.inputs import BayesError, brief
 from .._foundations.counts import read_whole
-from .._foundations.errors import BayesError, brief
 from .._foundations.layout import Grid, Result
 from .._foundations.numbers import (
     Number,
@@ -39,7 +39,13 @@ from .likelihoods import (
 from .mixtures import joint_weights
 from .quantiles import quantile_positions
 from .tree import Tree
-from .weights import ExactWeights, LogWeights, Weights, multiply_columns, only_fractions
+from .weights import (
+    BeliefWeights,
+    ExactWeights,
+    LogWeights,
+    multiply_columns,
+    only_fractions,
+)
 
 MAX_LABELS_LISTED = 10  # A belief over more labels prints this many leaders.
 MAX_NUMBERS_LISTED = 20  # A belief over more numbers prints a summary.
@@ -65,7 +71,7 @@ class Belief(Result, Mapping[Any, Number]):
     __slots__ = ("_hypotheses", "_positions", "_weights", "_winner")
     _hypotheses: tuple[Any, ...]
     _positions: dict[Any, int]
-    _weights: Weights
+    _weights: BeliefWeights
     _winner: int | None
 
     def __init__(self, weights: Mapping[Any, NumberLike]) -> None:
@@ -116,7 +122,7 @@ class Belief(Result, Mapping[Any, Number]):
         return belief
 
     @staticmethod
-    def _from_weights(positions: dict[Any, int], weights: Weights) -> Belief:
+    def _from_weights(positions: dict[Any, int], weights: BeliefWeights) -> Belief:
         belief = Belief.__new__(Belief)
         belief._hypotheses = tuple(positions)
         belief._positions = positions
@@ -527,7 +533,7 @@ def read_step(hypothesis: Any, outcomes: Any) -> Belief:
     return outcomes if isinstance(outcomes, Belief) else Belief(outcomes)
 
 
-def pooled_belief(outcomes: Iterable[Any], weights: Weights) -> Belief:
+def pooled_belief(outcomes: Iterable[Any], weights: BeliefWeights) -> Belief:
     """Make a belief from an outcome for each weight, adding up equal outcomes."""
     groups: dict[Any, list[int]] = {}
     for position, outcome in enumerate(outcomes):
@@ -564,7 +570,7 @@ shared_positions_of = lru_cache(maxsize=8)(positions_of)
 
 def read_belief_weights(
     written: list[tuple[Any, NumberLike]],
-) -> Weights:
+) -> BeliefWeights:
     numbers = [
         read_amount(weight, f"the weight of {brief(hypothesis)}")
         for hypothesis, weight in written

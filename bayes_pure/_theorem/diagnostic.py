@@ -1,6 +1,6 @@
 """What a medical test's result means."""
 
-from .._foundations.errors import BayesError, brief
+from .._core.inputs import BayesError, brief
 from .._foundations.layout import Grid, Result
 from .._foundations.numbers import Number, NumberLike, read_probability, show_number
 from .belief import Belief

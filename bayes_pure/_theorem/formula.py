@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.numbers import Number, NumberLike, read_probability, show_number
 
 # Evidence given in floats may miss its possible range by this share of itself.

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from .._foundations.errors import BayesError, brief, choices
+from .._core.inputs import BayesError, brief
+from .._foundations.choices import choices
 from .._foundations.numbers import Number, NumberLike, read_amount, read_number
 
 Likelihood = Mapping[Any, NumberLike] | Callable[[Any], NumberLike]

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from .._foundations.numbers import log_total
-from .weights import ExactWeights, LogWeights, Weights, multiply_columns
+from .weights import BeliefWeights, ExactWeights, LogWeights, multiply_columns
 
 
-def joint_weights(first: Weights, nexts: Sequence[Weights]) -> Weights:
+def joint_weights(
+    first: BeliefWeights, nexts: Sequence[BeliefWeights]
+) -> BeliefWeights:
     """Weigh every pair of a hypothesis and one of its next outcomes, in order."""
     exact_nexts = [each for each in nexts if isinstance(each, ExactWeights)]
     if isinstance(first, LogWeights) or len(exact_nexts) < len(nexts):

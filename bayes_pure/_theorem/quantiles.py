@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from .._foundations.numbers import Number
-from .weights import ExactWeights, Weights
+from .weights import BeliefWeights, ExactWeights
 
 # A sum of floats that falls short of a level by this share of it has reached it.
 CUMULATIVE_ROUNDING = 1e-12
@@ -14,7 +14,7 @@ CUMULATIVE_ROUNDING = 1e-12
 
 def quantile_positions(
     numbers: Sequence[Number],
-    weights: Weights,
+    weights: BeliefWeights,
     levels: Sequence[Fraction],
 ) -> list[int]:
     """Find, for each level, the least number whose cumulative probability reaches it.

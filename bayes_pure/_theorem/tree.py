@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from .._foundations.errors import BayesError
+from .._core.inputs import BayesError
 from .._foundations.layout import Grid, Result
 from .._foundations.numbers import Number, NumberLike, read_amount, show_number
 from .bayes_table import ByHypothesis

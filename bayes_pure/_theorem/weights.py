@@ -13,16 +13,16 @@ from functools import reduce
 from operator import mul
 from typing import TypeVar
 
-from .._foundations.errors import BayesError
+from .._core.counts import MAX_EXACT_BITS
+from .._core.inputs import BayesError
+from .._core.vectors import softmax
 from .._foundations.numbers import (
-    MAX_EXACT_BITS,
     Number,
     bit_size,
     check_exact_size,
     exp_of,
     log_of,
     log_total,
-    softmax,
 )
 from .likelihoods import USE_LOGARITHMS
 
@@ -198,7 +198,7 @@ class LogWeights:
         return self
 
 
-Weights = ExactWeights | LogWeights
+BeliefWeights = ExactWeights | LogWeights
 
 
 def only_fractions(numbers: Sequence[Number]) -> list[Fraction] | None:

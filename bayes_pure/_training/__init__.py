@@ -1,1 +1,1 @@
-"""Training: holding examples out, judging, tuning, correcting and calibrating."""
+"""Training, and judging: holding examples out, reports, tuning and calibrating."""

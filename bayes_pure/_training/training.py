@@ -1,36 +1,21 @@
 """`train`: count, correct and calibrate, in one call."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, repeat
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, overload
 
-from .._classifiers.classifier import Classifier, ClassifierT, assembled
-from .._classifiers.correction import Blend
-from .._classifiers.counting import Counts
-from .._classifiers.examples import sorted_into
-from .._classifiers.feature import Evidence
-from .._classifiers.reader import ClueReader, Observation
-from .._classifiers.recent import Recent
-from .._classifiers.trained import TrainedDecider
-from .._foundations.errors import BayesError
+from .._classifiers.classifier import Classifier, ClassifierT, around
+from .._classifiers.examples import read_lessons
+from .._core.inputs import BayesError
+from .._core.training import trained_model
+from .._foundations.sequences import batches
 from .._tables.naive_bayes import NaiveBayes
-from .._tables.row_reader import RowClueReader, RowReader
 from .._tables.rows import read_rows
 from .._text.text_classifier import TextClassifier
-from .._text.text_reader import TEXT, TextClueReader, TextReader
-from .dataset import Dataset, read_dataset, reader_of
-from .distinct import distinct_examples, without_weightless
-from .folds import read_seed
-from .numbered_clues import NumberedClues, check_lanes
-from .passes import Passes, Schedule, passes_over
-from .row_scales import fewest_clues_in, row_clues_for, text_columns
+from .folds import Dataset, blank_like, random_of
+from .row_training import PASSES_PLANNED, trained_rows
 
-# Words repeat one another more than columns do, so less of their counts is kept.
-TEXT_SHARE = 0.8
-ROW_SHARE = 1.5
-TEXT_SCHEDULES = [Schedule(variance=25, passes=1)]
-# Tables differ more. Noisy labels want a narrow prior, and exact rules a wide one.
-ROW_SCHEDULES = [Schedule(10, 6), Schedule(100, 6), Schedule(0.5, 2)]
+MOST_LANES = 100_000_000  # Of 8 bytes, for each class and each clue or example.
 
 Progress = Callable[[float], object]
 
@@ -89,34 +74,37 @@ def train(
     Returns:
         A `TextClassifier` for texts, or a `NaiveBayes` for rows.
     """
-    read = read_rows if model is None else reader_of(model).examples
-    dataset = without_weightless(read_dataset(read(examples), labels, weights))
-    if model is None:
-        model = blank_for(dataset.examples)
-    reader = reader_of(model)
-    if not reader.alpha:
+    read = read_rows if model is None else blank_like(model)._examples
+    dataset = Dataset(read(examples), labels)
+    lessons = list(read_lessons(dataset.examples, dataset.labels, weights))
+    if not lessons:
+        raise BayesError("every weight is zero, so there are no examples to train on")
+    blank = blank_like(blank_for(dataset.examples) if model is None else model)
+    if not blank.settings["alpha"]:
         raise BayesError("train() corrects logarithms, so alpha must be above 0")
-    check_lanes(len(dataset.labels), len(set(dataset.labels)))
+    classes, is_text = len(set(dataset.labels)), isinstance(blank, TextClassifier)
+    check_lanes(len(lessons), classes)
+    report, done = progress or (lambda share: None), 0
 
-    distinct = distinct_examples(dataset)
-    schedules = TEXT_SCHEDULES if isinstance(reader, TextReader) else ROW_SCHEDULES
-    meter = Meter(progress, len(distinct.step_weights), schedules)
-    clues = NumberedClues(meter.add)
-    if isinstance(reader, TextReader):
-        counts, clue_reader, evidence = counted_texts(reader, distinct.dataset, clues)
-        blend = Blend(TEXT_SHARE)
+    def watch(items: Sequence[Any]) -> Iterator[Any]:
+        """Report progress, by how many times an example has been gone over."""
+        nonlocal done
+        weighed = [] if items is lessons else [clues for _, _, clues in items]
+        if sum(map(len, weighed)) * classes > MOST_LANES:
+            check_lanes(len(items) + len(set(chain(*weighed))), classes)
+        for batch in batches(items, 2000):
+            report(min(done / len(lessons) / (2 if is_text else PASSES_PLANNED), 1))
+            yield from batch
+            done += len(batch)
+
+    if is_text:
+        core = trained_model(blank._core, watch(lessons), random_of(seed), watch)
     else:
-        assert isinstance(reader, RowReader)
-        counts, clue_reader, evidence = counted_rows(reader, distinct.dataset, clues)
-        blend = Blend(ROW_SHARE, fewest_clues_in(counts, evidence))
-
-    passes = Passes(counts, distinct, evidence, clues, blend.share, meter.add)
-    clue_weights, tempering = passes.fit(schedules, read_seed(seed))
-    decider = TrainedDecider(
-        clue_reader, clue_weights, blend, tempering, distinct.usual_weight, Recent()
-    )
-    meter.finish()
-    return assembled(model, counts, decider)
+        frame = getattr(dataset.examples, "categorical", ())
+        core = trained_rows(blank._core, lessons, frame, random_of(seed), watch)
+    blank._check_trained(core)
+    report(1)
+    return around(blank, core)
 
 
 def blank_for(examples: Iterable[Any]) -> Classifier:
@@ -124,61 +112,9 @@ def blank_for(examples: Iterable[Any]) -> Classifier:
     return TextClassifier() if are_texts else NaiveBayes()
 
 
-class Meter:
-    """Reports progress, by how many times an example has been gone over."""
-
-    def __init__(
-        self, progress: Progress | None, examples: int, schedules: Sequence[Schedule]
-    ) -> None:
-        self.progress = progress or (lambda share: None)
-        self.done = 0
-        # Reading is like one more pass, and so is each prior that is tried.
-        passes = len(schedules) + passes_over(schedules[0], examples)
-        self.planned = examples * passes
-        self.progress(0)
-
-    def add(self, examples: int) -> None:
-        self.done += examples
-        self.progress(min(self.done / self.planned, 1))
-
-    def finish(self) -> None:
-        self.progress(1)
-
-
-def counted_texts(
-    reader: TextReader, dataset: Dataset, clues: NumberedClues
-) -> tuple[Counts, ClueReader, list[Evidence]]:
-    """Count texts and number their clues, and tokenize each only once."""
-    counts, clue_reader = Counts(reader), TextClueReader(reader)
-    # Each text keeps the first copy of each token, and so takes a tenth of the memory.
-    first_copy = dict[str, str]().setdefault
-    values = []
-    for text in dataset.examples:
-        seen = clue_reader.observe(counts.features, text)
-        tokens = seen.evidence[TEXT]
-        values.append(tuple(map(first_copy, tokens, tokens)))
-        clues.add(seen)
-
-    keys = zip(dataset.labels, dataset.weights or repeat(1))
-    for (label, weight), group in sorted_into(keys, values).items():
-        counts.add_batch({TEXT: group}, len(group), label, weight)
-    check_lanes(len(clues.numbers), len(counts.labels))
-    return counts, clue_reader, [{TEXT: value} for value in values]
-
-
-def counted_rows(
-    reader: RowReader, dataset: Dataset, clues: NumberedClues
-) -> tuple[Counts, ClueReader, list[Evidence]]:
-    """Count rows, choose how weights will see them, and number their clues."""
-    empty = Counts(reader)
-    reader.declare_kinds(empty.features, dataset.examples)
-    rows = [empty.evidence(example, learning=True) for example in dataset.examples]
-    names = list(dict.fromkeys(chain.from_iterable(rows)))
-    reader.declare(empty.features, names, text_columns(rows, names), "text")
-    counts = empty.counts_of(*dataset)
-    counts.check_trained()
-
-    row_clues = row_clues_for(counts, rows, dataset.labels)
-    for row in rows:
-        clues.add(Observation(row, row_clues.of_row(row)))
-    return counts, RowClueReader(reader, row_clues), rows
+def check_lanes(rows: int, classes: int) -> None:
+    if rows * classes > MOST_LANES:
+        raise BayesError(
+            f"train() would need {rows:,} x {classes:,} weights, past its limit of "
+            f"{MOST_LANES:,}; check that the labels are classes, or use fit()"
+        )

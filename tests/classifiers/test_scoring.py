@@ -9,7 +9,7 @@ import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from itertools import permutations, repeat
+from itertools import repeat
 
 import pytest
 from hypothesis import given
@@ -127,22 +127,6 @@ def test_rounding_never_picks_the_winner(sample, labels, lead):
         assert model.predict(example) == model.posterior(example).most_likely == winner
         assert model.posterior_many([example])[0].most_likely == winner
         assert model.explain(example).label == winner
-
-
-@pytest.mark.package_only
-@pytest.mark.parametrize("classes", [2, 3, 9])
-def test_a_packed_leader_is_clear_only_if_it_is_well_ahead(classes):
-    from bayes_pure._classifiers.packing import Packing
-
-    packing = Packing(classes)
-    for best, second in permutations(range(classes), 2):
-        for top in (0, 2**32, -(2**50), 12345):
-            sums = [top - 2**40] * classes
-            sums[best] = top
-            assert packing.clear_leader(packing.pack(sums)) == best
-            for lead in (0, 1, 2**24):
-                sums[second] = top - lead
-                assert packing.clear_leader(packing.pack(sums)) is None
 
 
 @pytest.mark.parametrize("leader", ["a", "b"])

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from bayes_pure import TextClassifier, calibrate, cross_validate, train, tune
+from bayes_pure import TextClassifier, calibrate, cross_validate, load, train, tune
 from bayes_pure._cli.output import Progress
 
 ROOT = Path(__file__).parents[2]
@@ -75,9 +75,10 @@ def tune_and_train(examples, labels):
 )
 def test_the_commands_train_as_python_does(run, reviews, options, method):
     run("train", "t.tsv", "-o", "m", *options.split())
-    saved = json.loads(Path("m").read_text())
-    assert saved.pop("reading")["text"] == ["text"]
-    assert saved == json.loads(method(*reviews).to_json())
+    saved, model = load("m"), method(*reviews)
+    assert saved.reading["text"] == ["text"]
+    model.reading = saved.reading
+    assert Path("m").read_text().strip() == model.to_json()
 
     result = run("evaluate", "--train", "t.tsv", "--json", *options.split())
     expected = cross_validate(method, *reviews).log_loss
@@ -85,7 +86,7 @@ def test_the_commands_train_as_python_does(run, reviews, options, method):
 
 
 def test_mistakes_have_their_file_and_line(run, reviews):
-    command = ["evaluate", "--train", "t.tsv", "--mistakes"]
+    command = ["evaluate", "--train", "t.tsv", "--mistakes", "--no-calibrate"]
     last_line = run(*command).out.splitlines()[-1]
     assert last_line.split()[:5] == ["t.tsv,", "line", "9", "good", "bad"]
     assert last_line.endswith("bad film, part 7")

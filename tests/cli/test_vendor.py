@@ -28,3 +28,9 @@ def test_a_mistyped_name_is_corrected(run):
     result = run("vendor", "a.py", "--only", "TextClasifier")
     assert result.status == 1
     assert "did you mean 'TextClassifier'" in result.err
+
+
+def test_the_core_is_written_alone(run):
+    assert run("vendor", "a.py", "--core").status == 0
+    assert "def train(" in Path("a.py").read_text("utf-8")
+    assert run("vendor", "a.py", "--core", "--only", "bayes").status == 2

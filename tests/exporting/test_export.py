@@ -8,6 +8,7 @@ import runpy
 import subprocess
 import sys
 from datetime import date, timedelta
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ from bayes_pure import (
     mail_text,
     train,
 )
+from bayes_pure._joining.library import core_file
 
 SAVED = Path(__file__).parents[1] / "saved"
 ODD = ['"""', "\\", "a\nb", "a\0nb", "a\0-b", "a|1|2", "a: b", "\r", "\ud800", "\u202e"]
@@ -102,6 +104,10 @@ def check_agreement(model, module, examples):
             if best - second > 0.01 and abs(best - (least or 0)) > 0.005:
                 right = model.predict(example, min_probability=least)
                 assert module["predict"](example, min_probability=least) == right
+
+
+def train_like(blank, texts, labels):
+    return train(texts, labels, model=blank)
 
 
 def taught():
@@ -202,19 +208,63 @@ def test_labels_names_and_values_stay_data(exported, tmp_path):
     assert not [line for line in source.split("\n") if line != line.rstrip()]
 
 
-def test_searching_finds_what_the_index_does(exported):
+def test_every_line_of_the_table_is_found(exported):
     table = exported(train(*TEXTS))["MODEL"].table
     for line in table.lines.strip("\n").split("\n"):
-        clue = line.split("|")[0]
-        assert table._search(clue) == line
-        assert table._search(clue + "\0") is None
+        clue, counted, weights = line.split("|")
+        assert (table.counted[clue] is not None) == bool(counted)
+        assert bool(table.weights[clue]) == bool(weights)
+        assert table.counted[clue + "!"] is table.counted[clue + "\0"] is None
+
+
+def test_a_tie_goes_as_in_the_model(exported):
+    texts = ["b e a", "c a d", "g d f", "f d b", "a d g", "g d f"]
+    model = TextClassifier(event_model="presence").fit(
+        texts, ["p", "q", "p", "q", "p", "q"]
+    )
+    predict = exported(model)["predict"]
+    assert predict("b d e f") == model.predict("b d e f") == "p"
+    for size in range(8):
+        for text in map(" ".join, combinations("abcdefg", size)):
+            assert predict(text) == model.predict(text)
+
+
+@pytest.mark.parametrize("make", [TextClassifier.fit, train_like])
+def test_rounding_does_not_add_up_over_repeated_words(exported, make):
+    model = make(TextClassifier(event_model="multinomial"), *TEXTS)
+    words = sorted(model.vocabulary)[:40]
+    texts = [f"{a} {b} " * 1000 for a, b in combinations(words, 2)]
+    check_agreement(model, exported(model), texts[::9])
+
+
+def test_it_takes_costs_percentages_and_many_examples(exported):
+    model = TextClassifier().fit(*TEXTS)
+    predict_many = exported(model)["predict_many"]
+    for options in ({}, {"min_probability": "90%"}, {"costs": {"a": 9, "d": "1/2"}}):
+        expected = model.predict_many(NEW_TEXTS, **options)
+        assert predict_many(iter(NEW_TEXTS), **options) == expected
+        assert not options or expected != model.predict_many(NEW_TEXTS)
+    for costs in ({"z": 1}, dict.fromkeys("abcd", 0), {"a": -1}):
+        with pytest.raises(ValueError, match="cost"):
+            predict_many(["x"], costs=costs)
+    with pytest.raises(TypeError, match="give a list"):
+        predict_many("one text")
+
+
+def test_what_was_unlearned_is_not_exported(exported, tmp_path):
+    secrets = ["hunter2 aword1", "hunter2 aword1 again"]
+    model = train(TEXTS[0] + secrets, [*TEXTS[1], "d", "d"])
+    exported(model.unlearn(secrets[0], "d").unlearn(secrets[1], "d"))
+    assert "hunt" not in (tmp_path / "sorter.py").read_text("utf-8")
 
 
 def test_the_module_is_plain_and_typed(exported, tmp_path):
     module = exported(TextClassifier().fit(["yes", "no"], [True, False]))
     assert module["predict"]("yes") is True
-    assert module["predict"].__annotations__["return"] == "bool | None"
-    nodes = list(ast.walk(ast.parse((tmp_path / "sorter.py").read_text("utf-8"))))
+    assert module["Label"] is bool
+    source = (tmp_path / "sorter.py").read_text("utf-8")
+    assert source.split("# fmt: off")[0].count("\n") <= 600
+    nodes = list(ast.walk(ast.parse(source)))
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     names |= {node.name for node in nodes if isinstance(node, ast.alias)}
     assert not names & {"exec", "eval", "open", "os", "pickle", "base64", "Fraction"}
@@ -314,14 +364,13 @@ def test_remembered_lessons_are_not_lost_in_silence(tmp_path):
         export(bayes_pure.load(SAVED / "taught-rows-2.json"), tmp_path / "sorter.py")
 
 
-def test_an_old_model_with_a_given_prior_does_not_change_in_silence(tmp_path):
-    data = json.loads((SAVED / "trained-text-2.json").read_bytes())
-    data["corrections"]["lessons"] = []
-    data["settings"]["prior"] = [["topic0", 1], ["topic1", 5], ["topic2", 2]]
-    model = bayes_pure.TextClassifier.from_json(json.dumps(data))
-    with pytest.raises(BayesError, match="trained with a given prior"):
+def test_a_vendored_librarys_model_must_be_saved_first(tmp_path):
+    (tmp_path / "core.py").write_text(core_file(), encoding="utf-8")
+    model = runpy.run_path(tmp_path / "core.py")["train"](*TEXTS)
+    with pytest.raises(
+        TypeError, match=r"save it, and open that with bayes_pure\.load"
+    ):
         export(model, tmp_path / "sorter.py")
-    assert not os.listdir(tmp_path)
 
 
 def test_somebody_elses_file_is_not_replaced(tmp_path):

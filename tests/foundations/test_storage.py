@@ -40,7 +40,7 @@ def damaged(change):
         (damaged(lambda d: d["classes"][0]["counts"].update(lunch=-1)), "count of -1"),
         (
             damaged(lambda d: d["classes"][0]["counts"].update(lunch=2)),
-            "count of 2 in 1 examples",
+            "count of 2, which cannot be",
         ),
         (
             damaged(lambda d: d["classes"][0]["counts"].update(lunch="1e999999")),

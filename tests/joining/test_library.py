@@ -62,22 +62,15 @@ def test_a_part_stands_alone(vendored, name):
     assert doctest.testmod(module).failed == 0
 
 
-def test_a_class_that_was_not_named_leaves_its_costly_methods(vendored):
-    source = single_file(["ABTest"])
-    assert "left out: Beta." in source
-    module = vendored(source)
-    assert not hasattr(module, "Belief")
-    assert not hasattr(module.Beta, "predictive")
-    arms = {"A": (10, 100), "B": (20, 100)}
-    assert str(module.ABTest(arms)) == str(bayes_pure.ABTest(arms))
-
-
-def test_a_class_that_was_named_is_whole(vendored):
-    module = vendored(single_file(["ABTest", "Beta"]))
+@pytest.mark.parametrize("name", ["Belief", "Beta"])
+def test_a_class_is_whole_though_it_was_not_named(vendored, name):
+    module = vendored(single_file(["ABTest"]))
     # Python adds these for itself, on pickling and for annotations.
     bookkeeping = ("__slotnames__", "__annotat")
-    names = {name for name in dir(bayes_pure.Beta) if not name.startswith(bookkeeping)}
-    assert set(dir(module.Beta)) >= names
+    names = {n for n in dir(getattr(bayes_pure, name)) if not n.startswith(bookkeeping)}
+    assert set(dir(getattr(module, name))) >= names
+    arms = {"A": (10, 100), "B": (20, 100)}
+    assert str(module.ABTest(arms)) == str(bayes_pure.ABTest(arms))
 
 
 def test_models_pass_between_the_package_and_the_file(vendored, emails):

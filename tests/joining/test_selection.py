@@ -1,13 +1,16 @@
 """Joining keeps what is reached, and nothing else."""
 
+import ast
+from collections import defaultdict
 from textwrap import dedent
 
 import pytest
 
-from bayes_pure import BayesError
-from bayes_pure._joining.imports import import_block
-from bayes_pure._joining.selection import Selection
+from bayes_pure._joining import selection
+from bayes_pure._joining.selection import PACKAGE, VENDORED_PARTS, Selection, module_at
 
+PATHS = [path for part in VENDORED_PARTS for path in (PACKAGE / part).glob("*.py")]
+PATHS.append(PACKAGE / "_exporting/exported.py")
 TOOLS = '''\
     """Tools."""
 
@@ -35,17 +38,18 @@ TOOLS = '''\
 
 
 @pytest.fixture
-def join(tmp_path):
+def join(tmp_path, monkeypatch):
     """Join what `wanted` needs, in a package of two modules."""
 
-    def joined(user, tools=TOOLS):
-        for path, source in (("_foundations/tools.py", tools), ("_text/user.py", user)):
+    def joined(user):
+        for path, source in (("_foundations/tools.py", TOOLS), ("_text/user.py", user)):
             (tmp_path / path).parent.mkdir()
             (tmp_path / path).write_text(dedent(source))
-        selection = Selection(tmp_path)
-        selection.add("_text/user.py", ["wanted"])
-        imports = import_block(selection.imports, selection.homes)
-        return "\n\n".join([imports, *map(selection.text_of, selection.modules())])
+        monkeypatch.setattr(selection, "PACKAGE", tmp_path)
+        chosen = Selection()
+        chosen.add("_text.user", "wanted")
+        texts = map(chosen.text_of, chosen.paths())
+        return "\n\n".join([chosen.import_block(), *texts])
 
     return joined
 
@@ -54,35 +58,22 @@ def test_only_what_is_reached_is_kept_with_its_comments(join):
     user = '''\
         """A user."""
 
-        from typing import TYPE_CHECKING
-
-        from .._foundations.tools import unused
-
-        if TYPE_CHECKING:
-            from email.message import Message
-
-            from .._foundations.tools import Shape
+        from .._foundations.tools import Shape, hooks, root, unused
 
 
-        def wanted(unused: "Shape", message: Message):
-            # This is slow to import.
-            from .._foundations.tools import root
-
-            return root(unused)
+        def wanted(unused: Shape):
+            return root(unused), hooks
     '''
     assert join(user) + "\n" == dedent("""\
         from __future__ import annotations
 
         from math import sqrt
-        from typing import TYPE_CHECKING
-
-        if TYPE_CHECKING:
-            from email.message import Message
 
         # ---- Tools.
 
         # A reason.
         NEAR = 1
+
 
         hooks = []
 
@@ -99,26 +90,33 @@ def test_only_what_is_reached_is_kept_with_its_comments(join):
         # ---- A user.
 
 
-        def wanted(unused: "Shape", message: Message):
-            return root(unused)
+        def wanted(unused: Shape):
+            return root(unused), hooks
     """)
 
 
-@pytest.mark.parametrize(
-    ("lines", "message"),
-    [
-        ("NEAR = 3\nwanted = root, NEAR", "NEAR is defined in both"),
-        ("sqrt = 3\nwanted = root, sqrt", "sqrt is both imported and defined"),
-        ("from cmath import sqrt\nwanted = root, sqrt", "from two sources"),
-        ("from .._foundations.tools import FAR as wanted", "plainly"),
-    ],
-)
-def test_a_name_has_one_meaning(join, lines, message):
-    with pytest.raises(BayesError, match=message):
-        join("from .._foundations.tools import root\n" + lines)
+# Joining relies on what follows.
 
 
-def test_imports_run_one_way(join):
-    user = "from .._foundations.tools import root\nONE = 1\nwanted = root"
-    with pytest.raises(BayesError, match="from a later part"):
-        join(user, "from .._text.user import ONE\nroot = ONE")
+def test_a_name_has_one_meaning_in_the_package():
+    meanings = defaultdict(set)
+    for path in PATHS:
+        module = module_at(path)
+        for origin, name, alias in module.standard:
+            meanings[alias or name].add((origin, name))
+        for definition in module.definitions:
+            for name in () if "if TYPE_" in definition.text else definition.names:
+                meanings[name].add(path)
+    # The core has its own of these two. Only its file reaches them.
+    assert {name for name in meanings if len(meanings[name]) > 1} == {"load", "train"}
+
+
+@pytest.mark.parametrize("part", VENDORED_PARTS)
+def test_imports_are_plain_and_run_one_way(part):
+    for path in (PACKAGE / part).glob("*.py"):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        own = [node for node in ast.walk(tree) if getattr(node, "level", 0)]
+        assert [node for node in own if node not in tree.body] == []
+        assert not [alias for node in own for alias in node.names if alias.asname]
+        used = {source.parent.name for source in module_at(path).sources.values()}
+        assert used <= set(VENDORED_PARTS[: VENDORED_PARTS.index(part) + 1])

@@ -29,10 +29,10 @@ TURKISH = [
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*-1.json")), ids=lambda p: p.name)
-def test_a_file_opens_as_its_own_kind_and_saves_as_version_3(path):
+def test_a_file_opens_as_its_own_kind_and_saves_as_version_4(path):
     opened = load(path)
     assert type(opened).__name__ == json.loads(path.read_bytes())["kind"]
-    assert json.loads(opened.to_json())["version"] == 3
+    assert json.loads(opened.to_json())["version"] == 4
     assert reloaded(opened).to_json() == opened.to_json()
 
 

@@ -1,6 +1,6 @@
 """Files in format version 3. Never rewrite them: every release must open them.
 
-Answers are worked out from the files themselves, as the docs say.
+Answers are worked out from the files themselves, by version 3's formulas.
 """
 
 import json
@@ -13,8 +13,9 @@ import pytest
 
 from bayes_pure import load
 from tests import oracles
-from tests.samples import nearly
+from tests.samples import nearly, reloaded
 from tests.saved.test_version_2 import (
+    assert_counts_are_kept,
     column_lessons,
     counted_text,
     data_of,
@@ -27,7 +28,17 @@ HERE = Path(__file__).parent
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*-3.json")), ids=lambda p: p.name)
 def test_a_file_opens_whole(path):
-    assert json.loads(load(path).to_json()) == data_of(path.name)
+    old, new = data_of(path.name), json.loads(load(path).to_json())
+    assert_counts_are_kept(old, new)
+    if corrections := old.get("model", old).get("corrections"):
+        weights = new.get("model", new)["weights"]
+        assert weights["steps"] == corrections["steps"]
+        assert weights["precisions"].items() >= corrections["precisions"].items()
+        for means, before in zip(weights["means"], corrections["means"], strict=True):
+            assert means.items() >= before.items()
+        lessons = corrections.get("lessons", [])
+        assert all(f"(lesson {name})" in weights["precisions"] for name, _ in lessons)
+    assert reloaded(load(path)).to_json() == load(path).to_json()
 
 
 def tempered_logs(data, counted, names, known, clues):
@@ -54,7 +65,8 @@ def tempered_logs(data, counted, names, known, clues):
 
 
 def posterior_of(logs):
-    return nearly(oracles.normalised({c: math.exp(log) for c, log in logs.items()}))
+    chances = oracles.normalised({c: math.exp(log) for c, log in logs.items()})
+    return nearly(chances, rel=1e-4)
 
 
 @pytest.mark.parametrize(

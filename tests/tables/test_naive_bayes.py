@@ -170,3 +170,10 @@ def test_a_misspelt_kind_is_refused(columns):
 def test_models_of_rows_with_different_widths_cannot_be_added():
     with pytest.raises(BayesError, match="has 1 cells, not 2"):
         NaiveBayes().learn([1, 2], "a") + NaiveBayes().learn([1], "a")
+
+
+def test_changing_the_settings_that_it_gave_leaves_a_model_alone():
+    model = NaiveBayes(columns={"y": "categorical"}).fit([{"y": 1}], ["a"])
+    model.settings["columns"]["x"] = "gaussian"
+    assert model.settings["columns"] == {"y": "categorical"}
+    assert model.learn({"x": 2.5}, "a").columns["x"] == "histogram"

@@ -64,7 +64,7 @@ def test_a_text_of_very_many_kinds_of_character_is_folded_alike():
 def plain_tokenize(text):
     """The definition: fold each character, then split."""
     folded = "".join(map(INSIDE.fold, text)).replace("i\u0307", "i")
-    pieces = re.split(f"([{INSIDE.UNSPACED}]+)", unicodedata.normalize("NFC", folded))
+    pieces = re.split(INSIDE.UNSPACED, unicodedata.normalize("NFC", folded))
     grams = [
         run[i : i + n]
         for run in pieces[1::2]
@@ -80,7 +80,8 @@ def test_the_fast_paths_follow_the_definition(text):
 
 
 def test_the_characters_that_are_passed_over_need_no_folding():
-    passed_over = re.findall(f"[{INSIDE.FOLDED}]", "".join(map(chr, range(0x10000))))
+    passed_over = re.sub(INSIDE.UNFOLDED, "", "".join(map(chr, range(128, 0x10000))))
+    assert len(passed_over) > 30_000
     assert [c for c in passed_over if INSIDE.fold(c) != c] == []
 
 

@@ -78,26 +78,23 @@ def test_it_finds_that_longer_texts_only_repeat_themselves():
 
 
 @pytest.mark.package_only
-def test_the_fit_finds_the_tempering_that_made_the_labels():
-    from bayes_pure._classifiers.tempering import Familiarity, Tempering
-    from bayes_pure._training.fitting import Prediction, fit_tempering
+def test_the_fit_finds_the_divisor_that_made_the_labels():
+    from bayes_pure._core.scoring import Calibration, recalibrated
 
     def divisor(clues, lead):
         return 0.5 * clues**0.8 + 0.1 * lead
 
     rng = random.Random(1)
-    cases = []
+    tests = []
     for _ in range(6000):
         clues = rng.choice([4, 4, 16, 64])
         lead = rng.expovariate(0.3) * clues**0.8
         is_wrong = rng.random() < 1 / (1 + math.exp(lead / divisor(clues, lead)))
-        cases.append(
-            Prediction([0, -lead], int(is_wrong), Familiarity(clues, clues), [0, 0])
-        )
-    fitted = fit_tempering(cases, Tempering(temperature=3, exponent=0.3, caution=0.02))
+        tests.append(([0, -lead], (lead, 0, clues, clues), int(is_wrong), 1))
+    fitted = recalibrated(Calibration(3, 0.8, 0.02), tests)
     for clues in (4, 16, 64):
         for lead in (clues**0.8, 4 * clues**0.8):
-            found = fitted.divisor(Familiarity(clues, clues), [0, -lead], [0, 0])
+            found = fitted.divisor((lead, 0, clues, clues))
             assert found == pytest.approx(divisor(clues, lead), rel=0.15)
 
 

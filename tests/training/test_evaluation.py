@@ -33,7 +33,7 @@ def test_the_report_agrees_with_scikit_learn(classes):
         seconds = [second for _, second in chances]
         assert report.auc == pytest.approx(metrics.roc_auc_score(labels, seconds))
     else:
-        assert (report.auc, report.thresholds) == (None, [])
+        assert report.auc is None
 
 
 def test_calibration_error_by_pencil():
@@ -128,7 +128,28 @@ def test_with_many_labels_the_commonest_mistakes_replace_the_matrix():
     model = TextClassifier().fit(list("abcdefg"), list("ABCDEFG"))
     report = evaluate(model, list("abcdefgbcc"), list("ABCDEFGAAA"))
     lines = [" ".join(line.split()) for line in str(report).splitlines()]
-    assert lines[-3:] == ["commonest mistakes times", "A as C 2", "A as B 1"]
+    assert lines[-11:-8] == ["commonest mistakes times", "A as C 2", "A as B 1"]
+
+
+def test_with_many_labels_each_threshold_gives_a_share_answered_and_its_accuracy():
+    # "x" is a at 96%, and "y" is b at 75%.
+    rows, labels = [["x"]] * 3 + [["y"]] * 3, list("abcabc")
+    model = NaiveBayes(alpha=0).fit(rows, labels, [96, 2, 2, 15, 75, 10])
+    tests = [["x"], ["x"], ["y"], ["y"], ["new"]]
+    report = evaluate(model, tests, list("aabca"))
+    assert report.thresholds == [
+        (0.5, 4 / 5, 3 / 4),
+        (0.7, 4 / 5, 3 / 4),
+        (0.8, 2 / 5, 1),
+        (0.9, 2 / 5, 1),
+        (0.95, 2 / 5, 1),
+        (0.99, 0, None),
+    ]
+    for each in report.thresholds:
+        answers = model.predict_many(tests, min_probability=each.probability)
+        assert 5 - answers.count(None) == 5 * each.answered
+    lines = [" ".join(line.split()) for line in str(report).splitlines()]
+    assert lines[-7:-5] == ["min_probability answered accuracy", "50% 80.0% 75.0%"]
 
 
 def test_refusals():

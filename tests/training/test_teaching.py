@@ -8,16 +8,25 @@ import mpmath
 import pytest
 
 from bayes_pure import BayesError, TextClassifier, evaluate, train
-from tests.samples import drinks, nearly, other_than, reloaded, reviews, topics
+from tests.oracles import EVENT_MODELS
+from tests.samples import (
+    coin_flips,
+    drinks,
+    nearly,
+    other_than,
+    reloaded,
+    reviews,
+    topics,
+)
 
 
-def corrections_in(model):
-    return json.loads(model.to_json())["corrections"]
+def weights_in(model):
+    return json.loads(model.to_json())["weights"]
 
 
 def beliefs_in(model):
-    corrections = corrections_in(model)
-    return corrections["means"], corrections["precisions"]
+    weights = weights_in(model)
+    return weights["means"], weights["precisions"]
 
 
 def teach(model, examples, labels):
@@ -34,7 +43,7 @@ def shuffled(examples, labels):
 
 @pytest.mark.parametrize("weight", [1, 3])
 def test_a_lesson_moves_each_belief_to_the_peak_of_its_posterior(weight):
-    """The peak is found apart from the library, from the guide's formulas."""
+    """The peak is found apart from the library, by bisection."""
     model = train(*reviews(200, 1))
     text = "bad good0"
     clues = ["(bias)", "bad", "good0", "good", "(start) bad", "bad good0"]
@@ -122,15 +131,15 @@ def test_lessons_of_one_class_do_not_make_everything_that_class():
 
 
 @pytest.mark.parametrize("sample", [reviews, topics, drinks])
-def test_teaching_only_mistakes_keeps_the_tempering_and_most_of_the_accuracy(sample):
+def test_teaching_only_mistakes_keeps_the_calibration_and_most_of_the_accuracy(sample):
     model = train(*sample(400, 1))
     before = evaluate(model, *sample(1000, 2)).accuracy
-    tempering = json.loads(model.to_json())["tempering"]
+    calibration = json.loads(model.to_json())["calibration"]
     for example, label in zip(*sample(1000, 3)):
         if model.predict(example) != label:
             model.learn(example, label)
     assert evaluate(model, *sample(1000, 2)).accuracy > before - 0.05
-    assert json.loads(model.to_json())["tempering"] == tempering
+    assert json.loads(model.to_json())["calibration"] == calibration
 
 
 def test_it_grows_less_sure_when_the_labels_grow_noisy():
@@ -190,11 +199,55 @@ def test_unlearning_undoes_a_lesson_and_leaves_none_of_its_words():
     assert "secr" not in copy.to_json()
 
 
+@pytest.mark.parametrize("later", [0, 510])
+def test_a_word_goes_with_the_last_example_that_had_it(later):
+    texts, labels = reviews(100, 1)
+    secrets = ["hunter2 is my zebu, bad", "bad0 zebu hunter2 good", "hunter2 is good"]
+    model = train([*texts, *secrets[:2]], [*labels, "good", "bad"])
+    model.learn(secrets[2], "bad")
+    assert "hunter2" in model.to_json()
+    for number in range(later):
+        model.learn(f"w{number}", labels[number % 2])
+    for text, label in zip(secrets, ["good", "bad", "bad"]):
+        model = reloaded(model).unlearn(text, label)
+    assert not [word for word in ("hunt", "zebu") if word in model.to_json()]
+
+
+def test_a_category_goes_with_the_last_row_that_had_it():
+    rows, labels = drinks(100, 1)
+    secrets = [{"day": "hunter2", "degrees": degrees} for degrees in (5.5, 5.6)]
+    model = train(rows + secrets, [*labels, True, False])
+    assert "hunter2 &" in model.to_json() or "& day = hunter2" in model.to_json()
+    model.unlearn(secrets[0], True).unlearn(secrets[1], False)
+    assert "hunter2" not in model.to_json()
+
+
+def test_learning_the_training_examples_again_adds_no_certainty():
+    texts, labels = coin_flips(400, 1)
+    model = train(texts, labels).learn_many(texts, labels)
+    report = evaluate(model, *coin_flips(500, 2))
+    assert report.log_loss < math.log(2) + 0.03
+    assert set(model.predict_many(coin_flips(500, 2)[0], min_probability=0.9)) == {None}
+
+
+@pytest.mark.parametrize("event_model", EVENT_MODELS)
+def test_predicting_before_a_lesson_changes_nothing(event_model):
+    """A lesson reuses the last prediction, and moves the vectors that are kept."""
+    blank = TextClassifier(event_model=event_model)
+    asked, taught = (train(*topics(30, 1), model=blank) for _ in range(2))
+    for text, label in zip(*topics(60, 2, classes=6)):
+        asked.predict(text)
+        assert asked.learn(text, label) == taught.learn(text, label)
+    texts, _ = topics(30, 3)
+    expected = reloaded(taught).posterior_many(texts)
+    assert asked.posterior_many(texts) == taught.posterior_many(texts) == expected
+
+
 def test_only_the_latest_500_steps_are_kept():
     model = train(["a", "b"], [0, 1])
     for number in range(510):
         model.learn(f"w{number}", number % 2)
-    assert len(corrections_in(model)["steps"]) == 500
+    assert len(weights_in(model)["steps"]) == 500
 
 
 def test_a_lesson_adds_no_pair_of_words_to_the_file():

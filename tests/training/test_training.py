@@ -7,7 +7,6 @@ import pickle
 import random
 import subprocess
 import sys
-from operator import add
 from pathlib import Path
 
 import pytest
@@ -23,7 +22,7 @@ def accuracy(model, sample):
 
 
 def corrected_clues(model):
-    return set().union(*json.loads(model.to_json())["corrections"]["means"])
+    return set().union(*json.loads(model.to_json())["weights"]["means"])
 
 
 def test_a_weak_clue_that_comes_five_times_no_longer_outvotes_a_strong_one():
@@ -47,14 +46,12 @@ def test_an_example_is_learned_as_if_the_counts_lacked_it(event_model):
     """The shortcut gives nearly the log odds that a real `unlearn` does."""
     texts, labels = coin_flips(200, 1)
     model = TextClassifier(event_model=event_model).fit(texts, labels)
-    counts, _ = model.plain()._parts()
-    scorer = counts.scorer()
-    [(name, likelihoods)] = scorer.likelihoods.items()
+    core = model.plain()._core
     errors = leaks = 0
     for text in [text for text, label in zip(texts, labels) if label == "b"][:30]:
-        [logs] = likelihoods.logs_unlearned([counts.evidence(text)[name]], 1, 1)
-        of_a, of_b = map(add, logs, scorer.log_priors)
-        shortcut = (of_b - of_a) / 2**44
+        [counted] = core.counts.left_out([core.read(text)[0]], "b", 1)
+        of_a, of_b = core.logs(core.corrected(counted, []))
+        shortcut = of_b - of_a
         learned = math.log(model.posterior(text).odds("b", "a"))
         unlearned = math.log(model.unlearn(text, "b").posterior(text).odds("b", "a"))
         model.learn(text, "b")
@@ -76,13 +73,13 @@ def test_it_sees_the_order_of_the_opening_words():
 
 def test_the_clues_of_text_are_tokens_opening_pairs_and_stems():
     def text(label, last):
-        return " ".join([*(f"{label}{n:02}xyz" for n in range(1, 27)), last])
+        return " ".join([*(f"{label}{n:02}xyz" for n in range(1, 33)), last])
 
     texts = [text(word, last) for word in "ac" for last in ("twice", f"once{word}")]
     texts += [text("b", "twice"), "b"]
     clues = corrected_clues(train(texts, ["x", "y"] * 3))
-    assert {"a26xyz", "(start) a01xyz", "a11xyz a12xyz", "a24x", "twice"} <= clues
-    assert not {"a12xyz a13xyz", "a25x", "oncea", "b01xyz"} & clues
+    assert {"a32xyz", "(start) a01xyz", "a29xyz a30xyz", "a30x", "twice"} <= clues
+    assert not {"a30xyz a31xyz", "a31x", "oncea", "b01xyz"} & clues
 
 
 @pytest.mark.parametrize("kind", ["histogram", "gaussian"])
@@ -92,9 +89,19 @@ def test_two_columns_that_matter_only_together(kind):
     assert accuracy(model, drinks) > 0.9
 
 
-@pytest.mark.parametrize("seed", [2, 3, 5])
-def test_ranges_do_not_join_two_humps(seed):
-    assert accuracy(train(*drinks(400, seed)), drinks) == 1
+def test_a_greeting_does_not_hide_the_order_of_what_follows():
+    greeting = "Dear support team, I hope you are well. I am writing about this:"
+    openings = [f"{greeting} dog bites man", f"{greeting} man bites dog"]
+    texts = [f"{opening} n{n}" for n in range(30) for opening in openings]
+    assert train(texts, [0, 1] * 30).predict_many(openings) == [0, 1]
+
+
+def test_a_known_stem_is_a_known_clue():
+    texts = [f"{verb}{n}" for n in range(40) for verb in ("refunding", "delivering")]
+    model = train([*texts, "deliver"], ["money", "parcel"] * 40 + ["parcel"])
+    assert "refunded" not in model.vocabulary
+    assert model.predict("refunded", min_probability=0.6) == "money"
+    assert model.predict("zebra", min_probability=0.1) is None
 
 
 def test_the_12_most_informative_columns_are_paired():
@@ -109,13 +116,13 @@ def test_the_12_most_informative_columns_are_paired():
         }
         for row, label in enumerate(labels)
     ]
-    paired = json.loads(train(rows, labels).to_json())["corrections"]["clues"]["paired"]
+    paired = json.loads(train(rows, labels).to_json())["clues"]["paired"]
     assert set(paired) == {f"sign{n}" for n in range(12)}
 
 
 def test_a_number_is_also_seen_in_thirds_and_sixths():
     model = train([{"x": n} for n in range(384)], [0, 1] * 192)
-    [column] = json.loads(model.to_json())["corrections"]["clues"]["columns"]
+    [column] = json.loads(model.to_json())["clues"]["columns"]
     _, thirds, sixths = column["scales"]
     assert thirds["edges"] == pytest.approx([128, 256], abs=12)
     assert sixths["edges"] == pytest.approx([64, 128, 192, 256, 320], abs=12)
@@ -152,7 +159,8 @@ def test_a_gap_is_a_clue_if_training_had_gaps_but_an_absent_key_is_unknown():
     ]
     model = train(rows, labels)
     assert model.predict({"age": 30, "income": None}, min_probability=0.8) is True
-    assert model.predict({"age": 30}, min_probability=0.8) is None
+    ages = [{"age": age} for age in range(20, 70)]
+    assert set(model.predict_many(ages, min_probability=0.9)) == {None}
     assert model.predict({"age": 30, "income": 0.5}, min_probability=0.8) is False
     names = [clue.name for clue in model.explain({"income": 0.5}).clues]
     assert not [name for name in names if "age" in name]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..._foundations.errors import BayesError, brief
+from ..._core.inputs import BayesError, brief
 
 WHOLE = r"\d{1,30}|\d{1,3}(?:,\d{3}){1,9}"  # As in 1000 or 1,000.
 COUNTS_ARM = re.compile(f"(.+)=({WHOLE})/({WHOLE})")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..._core.inputs import BayesError
 from ..._decisions.ab_test import ABTest, report_of
 from ..._decisions.report import challengers, headline_contrast
-from ..._foundations.errors import BayesError
 from ..._foundations.layout import html_of_parts, html_table, markup_text
 from ..._pictures.drawing import draw
 

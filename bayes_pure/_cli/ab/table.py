@@ -7,10 +7,10 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any
 
+from ..._core.inputs import BayesError, brief
 from ..._decisions.roles import Roles, is_named
 from ..._decisions.row_source import ColumnBatch
 from ..._decisions.row_values import OUTCOME_WORDS
-from ..._foundations.errors import BayesError, brief
 from ..._reading.tables.numerals import GAPS
 from ..._reading.tables.records import Batch
 from ..._reading.tables.table_file import TableFile

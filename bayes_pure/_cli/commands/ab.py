@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._conjugate.beta import Beta
+from ..._core.inputs import BayesError, brief
 from ..._decisions.ab_test import ABTest, compare_metric, report_of
 from ..._decisions.design import WINNING_CHANCE
 from ..._decisions.roles import Roles
 from ..._decisions.row_samples import RowSamples
 from ..._decisions.sample import baseline_first
 from ..._decisions.tally import TableTally
-from ..._foundations.errors import BayesError, brief
 from ..._foundations.layout import Grid, align, printable
 from ..._foundations.writing import writable_target, write_atomically
 from ..._reading.tables.table_file import open_table

@@ -7,7 +7,8 @@ from collections import Counter
 from typing import Any
 
 from ... import Report, evaluate
-from ..._foundations.errors import BayesError, brief, choices
+from ..._core.inputs import BayesError, brief
+from ..._foundations.choices import choices
 from ..._foundations.layout import align, printable
 from ..._reading.tables.labels import nearest_labels
 from ...files import Examples

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._exporting.module import ANY_FIRST_LINE, exported_source
 from ..._foundations.writing import write_atomically
-from ..._joining.replacing import check_replaceable
+from ..._joining.library import check_replaceable
 from ...files import Examples
 from ..arguments import SOURCE, add_reading_options
 from ..models import load_model

@@ -10,12 +10,11 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from ..._foundations.errors import BayesError
-from ..._foundations.labels import Label
+from ..._core.inputs import BayesError, Label
 from ..._foundations.layout import printable
 from ..._foundations.numbers import read_probability
+from ..._mail.message import mail_text
 from ..._reading.models import columns_of
-from ..._text.mail import mail_text
 from ..arguments import UsageError, add_cost_option
 from ..models import label_named, load_model, read_costs
 

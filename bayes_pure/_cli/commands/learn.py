@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from ..._foundations.errors import BayesError, brief, choices
+from ..._core.inputs import BayesError, brief
+from ..._foundations.choices import choices
 from ..._foundations.writing import writable_target
 from ..arguments import SOURCE, add_reading_options
 from ..models import label_named, load_model

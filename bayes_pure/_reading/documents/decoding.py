@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..._foundations.errors import BayesError
-from ..._text.mail import mail_text
+from ..._core.inputs import BayesError
+from ..._mail.message import mail_text
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

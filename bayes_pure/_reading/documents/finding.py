@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from ..._foundations.errors import BayesError, brief
+from ..._core.inputs import BayesError, brief
 from ..options import ReadingOptions
 from ..streams import lines_of, read_text, suffix_of
 from .decoding import Document, Undecoded, decode, decode_on_all_cores

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..._foundations.errors import BayesError
+from ..._core.inputs import BayesError
 from ..streams import suffix_of, unpacked_name
 from .mail_files import kind_of_file
 

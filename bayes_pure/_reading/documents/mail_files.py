@@ -7,7 +7,7 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
-from ..._foundations.errors import BayesError
+from ..._core.inputs import BayesError
 from ..formats import refuse_binary_format
 from ..options import ReadingOptions
 from ..streams import START_BYTES, decompressor_for, open_bytes

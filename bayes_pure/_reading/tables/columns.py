@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from ..._foundations.errors import BayesError, choices
-from ..._foundations.labels import Label
+from ..._core.inputs import BayesError, Label
+from ..._foundations.choices import choices
 from ..models import columns_of
 from ..options import ReadingOptions
 from .headers import LABEL_NAMES, TEXT_NAMES, tidy

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..._foundations.errors import BayesError, brief
-from ..._text.phrases import share_words
+from ..._core.inputs import BayesError, brief
+from ..._tables.cells import share_words
 from ..options import ReadingOptions
 from .columns import WORD_KINDS, ignored_in, names_of, rows_of
 from .headers import TEXT_NAMES

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from ..._text.tokens import normalized
+from ..._core.tokens import normalized
 from .numerals import GAPS, read_numeral
 
 LABEL_NAMES = ("label", "class", "target", "category")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..._foundations.labels import Label
+from ..._core.inputs import Label
 from ..models import Item
 from .columns import ModelColumns, rows_of
 from .records import Batch

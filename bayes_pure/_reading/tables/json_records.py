@@ -6,8 +6,8 @@ from collections.abc import Iterator, Set
 from itertools import islice
 from typing import Any
 
-from ..._foundations.errors import BayesError
-from ..._text.tokens import normalized
+from ..._core.inputs import BayesError
+from ..._core.tokens import normalized
 from ..streams import TextFile
 from .records import BATCH_ROWS, Batch
 

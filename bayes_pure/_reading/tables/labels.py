@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
-from ..._foundations.errors import BayesError, brief
-from ..._foundations.labels import Label
-from ..._text.tokens import normalized
+from ..._core.inputs import BayesError, Label, brief
+from ..._core.tokens import normalized
 from .headers import tidy
 from .numerals import GAPS, TRUTHS, read_numeral
 from .sheets import Sheet

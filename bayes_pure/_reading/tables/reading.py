@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ..._foundations.errors import BayesError
+from ..._core.inputs import BayesError
 from .numerals import STYLES
 from .values import NumberStyle
 

@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..._foundations.errors import BayesError
+from ..._core.inputs import BayesError
 from ..options import DELIMITERS
 from ..streams import TextFile
 

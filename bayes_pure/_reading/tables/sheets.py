@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import chain
 
-from ..._foundations.errors import BayesError, brief
-from ..._text.tokens import tokenize
+from ..._core.inputs import BayesError, brief
+from ..._core.tokens import tokenize
 from .numerals import GAPS
 from .table_file import TableFile
 from .values import Survey

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from ..._foundations.errors import BayesError, brief, choices
+from ..._core.inputs import BayesError, brief
+from ..._foundations.choices import choices
 from ..formats import refuse_text_format
 from ..options import ReadingOptions
 from ..streams import TextFile, open_text, suffix_of

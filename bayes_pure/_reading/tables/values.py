@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ..._foundations.errors import BayesError, brief
-from ..._tables.times import read_time
+from ..._core.inputs import BayesError, brief
+from ..._tables.cells import read_time
 from .numerals import (
     CLEAR_DECIMAL,
     GAPS,

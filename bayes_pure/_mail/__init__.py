@@ -1,0 +1,1 @@
+"""Mail: from a message to the text that a classifier reads."""
