@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, repeat, starmap
-from operator import countOf, mul
+from operator import mul
 from typing import Any
 
 from .inputs import BayesError, Count, Label, brief, in_order, simplest
@@ -126,8 +126,8 @@ class TokenCounts:
         """Return twice what is taken off some counts. `totals` are doubled too."""
         if self.event_model != "spread":
             return 0
-        if type(sum(counts)) is int:  # No count lies between 0 and 1.
-            return len(counts) - countOf(counts, 0)
+        if type(sum(counts)) is int:  # No count is below 1.
+            return len(counts)
         return sum(min(count, 1) for count in counts)
 
     def denominators(self, alpha: Any) -> list[Any]:
@@ -240,7 +240,7 @@ class TokenCounts:
             times = Counter(group[0]) if self.counts_repeats else {}
             left = ((t, own[t] - weight * times.get(t, 1)) for t in set().union(*group))
             # A token that no other text has would be unknown.
-            counts = {t: max(0, n) for t, n in left if n > 0 or users[t] > 1}
+            counts = {t: n * (n > 0) for t, n in left if n > 0 or users[t] > 1}
             vectors = self.vectors_if(label, counts)
             for text in group:
                 known = list(filter(None, map(vectors.get, text)))
@@ -266,7 +266,7 @@ class TokenCounts:
             # Only a rare token can come, go, or have its discount changed.
             rare = [t for t, count in after.items() if count < 1 or own.get(t, 0) < 1]
             moves += [token for token in rare if not after[token] or token not in own]
-            now, before = [after[t] for t in rare], [own.get(t, 0) for t in rare]
+            now, before = ([*filter(None, map(it.get, rare))] for it in (after, own))
             growth = 2 * times * sum(amounts.values())
             growth -= self.discount(now) - self.discount(before)
             edits.add(self.totals, {label: growth}, 1)
@@ -290,10 +290,11 @@ class TokenCounts:
     def check_left(self, edits: Edits, label: Label, after: Any, removed: Any) -> None:
         """Refuse a count below 0, or a token that is left in more texts than exist."""
         own, size = self.counts.get(label, {}), self.sizes.get(label, 0)
+        repeats = self.counts_repeats
         # Every token but the suspects is absent from `margin` texts. Learning never
         # narrows that, so the counts are searched again only once half are unlearned.
-        suspects, margin = self.commonest.get(label, ([], 0))
-        if margin < removed and (removed == size or not self.counts_repeats):
+        suspects, margin = ([], 0) if repeats else self.commonest.get(label, ([], 0))
+        if margin < removed and (removed == size or not repeats):
             margin = max(size // 2, removed)
             suspects = [token for token, count in own.items() if size - count < margin]
         edits.update(self.commonest, {label: (suspects, margin - removed)})

@@ -78,13 +78,14 @@ class Model(Scorer):
         scores = last and last[0] is text and type(text) is str and last[2]
         tokens, clues = (last[1], scores.weighed) if scores else self.read(text, True)
         if count := exact_count(weight, "weight"):
+            if self.weights and not (scores or is_new):
+                scores = self.score(tokens, clues)  # No score may be taken amid edits.
             self.counts.plan_one(edits, tokens, label, count)
             if is_new:  # It has no score until it has been counted.
                 self.commit(edits)
             if self.weights and not (is_new and self.predict(text) == label):
-                times = count / self.weights.usual_weight
-                scores = scores if scores and not is_new else self.score(tokens, clues)
-                plan_lesson(edits, self, tokens, scores, label, times)
+                scores = self.score(tokens, clues) if is_new else scores
+                plan_lesson(edits, self, tokens, scores, label, count)
             self.commit(edits)
         return self
 

@@ -137,14 +137,13 @@ class TextClues(NamedTuple):
 
         A token is weighed again at each doubling: its 2nd time, 4th, 8th and so on.
         """
-        distinct, again = set(counted) if self.count_repeats else counted, []
-        others = {*map(" ".join, pairwise(["(start)", *tokens[: self.paired]]))}
-        others.update(map(stem_of, tokens[: self.stemmed]))
-        if self.weigh_repeats and (len(distinct) < len(tokens) or self.count_pairs):
+        pairs = map(" ".join, pairwise(["(start)", *tokens[: self.paired]]))
+        clues, again = {*counted, *pairs, *map(stem_of, tokens[: self.stemmed])}, []
+        if self.weigh_repeats and (len(counted) < len(tokens) or any(self[:2])):
             for token, times in count_into({}, tokens).items():
                 if times > 1:
                     again += [token] * (times.bit_length() - 1)
-        return [BIAS, *distinct, *(others - distinct)], again
+        return [BIAS, *clues], again
 
 
 def count_into(counts: Any, tokens: Iterable[str]) -> Any:

@@ -115,9 +115,9 @@ def finish(model: Model, cases: list[Case], tests: Any, names: Iterable[str]) ->
         if (scores := model.corrected(counted, clues)).known:
             tests.append(model.prediction(scores, example.label, times))
     model.calibration = recalibrated(Calibration(), tests)
-    _, _, means, precisions, first_precision, *_ = weights = model.weights
-    kept = [mean or n > 2 * first_precision for mean, n in zip(means, precisions)]
-    model.weights = weights._replace(
+    _, _, means, precisions, first, *_ = model.weights
+    kept = [mean or n > 2 * first for mean, n in zip(means, precisions)]
+    model.weights = model.weights._replace(
         means=dict(compress(zip(names, means), means)),
         precisions=dict(compress(zip(names, precisions), kept)),
     )
@@ -158,6 +158,10 @@ def load(path: str | os.PathLike[str]) -> Model:
     data = data.get("model", {}) | data  # A calibrated model may be in a wrapper.
     if data.get("settings", {}).get("tokenizer") != TOKENIZER_NAME:
         raise BayesError("this is no model of texts, or it needs another tokenizer")
+    for entry in data["classes"]:  # A fraction is saved as a string.
+        entry["documents"] = exact_count(entry["documents"], "documents")
+        if str in set(map(type, (own := entry["counts"]).values())):
+            own.update({token: exact_count(n, "a count") for token, n in own.items()})
     return saved_model(data)
 
 
@@ -181,12 +185,7 @@ def text_model(settings: Data, tallies: Any, split: Any = None) -> Model:
 
 
 def saved_model(data: Data, split: Any = None) -> Model:
-    tallies = {}
-    for entry in data["classes"]:
-        counts = entry["counts"]
-        if str in set(map(type, counts.values())):
-            counts = {token: exact_count(n, "a count") for token, n in counts.items()}
-        tallies[entry["label"]] = counts, exact_count(entry["documents"], "documents")
+    tallies = {it["label"]: (it["counts"], it["documents"]) for it in data["classes"]}
     prior = data["settings"]["prior"]
     if isinstance(prior, list):
         prior = {label: Fraction(weight) for label, weight in prior}
@@ -199,7 +198,7 @@ def counted_model(like: Model, lessons: Lessons, read: Any = None) -> Model:
     """Make a model with another's settings. `read` may give what each text counts."""
     read, source = read or (lambda t: like.clues.counted(like.split(t))), iter(lessons)
     tallies: dict[Label, Any] = defaultdict(lambda: ({}, 0))
-    while batch := list(islice(source, 500)):
+    while batch := list(islice(source, 1000)):
         groups = sorted_into(map(itemgetter(1, 2), batch), map(itemgetter(0), batch))
         for (label, weight), texts in groups.items():
             (own, size), tokens = tallies[label], chain.from_iterable(map(read, texts))

@@ -123,7 +123,7 @@ def doubt_at_peak(lead: float, reach: float) -> float:
 
 
 def plan_lesson(
-    edits: Edits, model: Any, tokens: Any, scores: Scores, label: Label, weight: float
+    edits: Edits, model: Any, tokens: Any, scores: Scores, label: Label, count: Any
 ) -> None:
     """Update the calibration on how an example was predicted, and then the weights."""
     weights, clues, tests = model.weights, scores.weighed, model.weights.tests
@@ -142,15 +142,15 @@ def plan_lesson(
             edits.set(model, calibration=recalibrated(model.calibration, tests))
         tests = []
 
-    known = model.admitted(clues)
+    known, steps = model.admitted(clues), weights.steps
     length, unit = math.sqrt(len(known)), weights.share * UNIT
     by_label = dict(zip(model.labels, scores.units))
     lanes = tuple(dict.fromkeys([*weights.labels, *model.labels]))
     shifted = {c: n + shifts.get(c, 0) * length / unit for c, n in by_label.items()}
     units = [shifted.get(c, -math.inf) for c in lanes]
     behind = (max(scores.units) - by_label[label]) * unit
+    truth, weight = lanes.index(label), count / weights.usual_weight
     must_win = behind and is_strange and weight > 0.5
-    truth, steps = lanes.index(label), weights.steps
     if must_win or not weights.is_sure(known, units, truth):
         own = copy_of(weights, known)
         step = own.step(known, units, truth, weight)

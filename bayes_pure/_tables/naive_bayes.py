@@ -217,7 +217,7 @@ def check_clues(clues: Data, columns: Any) -> None:
         has_bits = entry["dropped_bits"] in (None, *range(53))
         if not (name in columns and is_whole and has_bits):
             raise BayesError(f"the clues of column {brief(name)} are damaged")
-        entry["declared"] = columns[name].declared
+        entry.setdefault("declared", columns[name].declared)  # Version 3 lacks it.
         for scale in scales:
             check_range("edges", scale["edges"], -LARGEST_CELL, LARGEST_CELL)
             scale["names"] = list(map(str, scale["names"]))

@@ -214,3 +214,9 @@ def test_unlearn_refuses_just_what_would_leave_impossible_counts(seed):
             with pytest.raises(BayesError, match="cannot unlearn"):
                 model.unlearn(" ".join(tokens), "x", weight)
     assert model.documents.get("x", 0) == documents
+
+
+def test_a_class_that_went_and_came_back_can_unlearn_repeats():
+    model = TextClassifier(event_model="multinomial").learn("a", "x").unlearn("a", "x")
+    model.learn_many(["a a a", "b"], ["x", "x"])
+    assert list(model.unlearn("b", "x").vocabulary) == ["a"]

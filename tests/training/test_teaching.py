@@ -243,6 +243,16 @@ def test_predicting_before_a_lesson_changes_nothing(event_model):
     assert asked.posterior_many(texts) == taught.posterior_many(texts) == expected
 
 
+def test_a_lesson_on_rows_leaves_no_stale_bins():
+    rng = random.Random(1)
+    rows = [{"size": rng.choice([0, 1, 2.5, 7])} for _ in range(40)]
+    model = train(rows[:5], list("ababa"))
+    for row in rows[5:]:
+        model.learn(row, rng.choice("abc"), rng.choice([1, 1, 3]))
+        model.learn(row, rng.choice("ab"))
+        assert model.posterior(row) == reloaded(model).posterior(row)
+
+
 def test_only_the_latest_500_steps_are_kept():
     model = train(["a", "b"], [0, 1])
     for number in range(510):

@@ -87,6 +87,7 @@ def test_two_columns_that_matter_only_together(kind):
     model = train(*drinks(300, 1), model=NaiveBayes(columns={"degrees": kind}))
     assert accuracy(model.plain(), drinks) < 0.65
     assert accuracy(model, drinks) > 0.9
+    assert reloaded(model) == model
 
 
 def test_a_greeting_does_not_hide_the_order_of_what_follows():
