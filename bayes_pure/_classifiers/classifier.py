@@ -192,8 +192,9 @@ class Classifier(Predictor):
         for own in (self._parts, other._parts):
             check_plain(own[0], "be added")
             parts += own if len(own) > 1 else [self._total_of(own)]
-        first, *rest = [sum(part.counts.sizes.values()) for part in parts]
-        if sum(rest) > first or self._outline(parts[0]) != self._outline(parts[-1]):
+        first, last = (sum(parts[end].counts.sizes.values()) for end in (0, -1))
+        outlines = self._outline(parts[0]), self._outline(parts[-1])
+        if (len(parts) - 1) * last > first or outlines[0] != outlines[1]:
             parts = [self._total_of(parts)]
         return around(self, *parts)
 
@@ -241,9 +242,8 @@ class Classifier(Predictor):
         saved = json.loads(around(self, self._empty()).to_json())["settings"]
         shown = ", ".join(f"{key}={saved[key]}" for key in self.settings if saved[key])
         size = f"{sum(self.documents.values())} examples in {len(self.labels)} classes"
-        if fitted := fitted_in(self._core):
-            size += f", {fitted}"
-        return f"<{type(self).__name__} of {size}: {shown}>"
+        about = ", ".join(filter(None, [size, fitted_in(self._core)]))
+        return f"<{type(self).__name__} of {about}: {shown}>"
 
     @classmethod
     def _as_own_kind(cls, data: dict[str, Any]) -> dict[str, Any]:

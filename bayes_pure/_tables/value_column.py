@@ -258,7 +258,7 @@ class ValueColumn(Column):
 
     def write(self, label: Label) -> dict[str, Any]:
         counts = self.counts[label]
-        words = {word: counts[word] for word in sorted(counts.keys() & self.words)}
+        words = {it: counts[it] for it in sorted(counts.keys() & self.words.keys())}
         numbers = sorted(counts.keys() - words)
         spelt, rows = list(map(write_cell, numbers)), [counts[n] for n in numbers]
         saved = {"counts": words, "numbers": spelt, "rows": rows}

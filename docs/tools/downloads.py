@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from flit_core.buildapi import build_wheel
 
 import bayes_pure
-from bayes_pure._joining.library import single_file
+from bayes_pure._joining.library import core_file, single_file
 
 ROOT = Path(__file__).parents[2]
 WHEEL = f"downloads/bayes_pure-{bayes_pure.__version__}-py3-none-any.whl"
@@ -26,6 +26,7 @@ SINGLE_FILES = {
 def downloads() -> dict[str, bytes]:
     """Map each download's place in the site to its bytes."""
     files = {path: single_file(only).encode() for path, only in SINGLE_FILES.items()}
+    files["downloads/bayes_core.py"] = core_file().encode()
     return {**files, WHEEL: wheel(), EXAMPLES: zipped_examples()}
 
 

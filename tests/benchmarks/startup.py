@@ -13,7 +13,7 @@ from data import folder, text_set
 from text import ours, peer
 from timing import duration, print_table, side_by_side, times
 
-from bayes_pure._joining.library import single_file
+from bayes_pure._joining.library import core_file, single_file
 from bayes_pure._joining.selection import PACKAGE
 
 # Linux counts a child's peak from its parent's size, so each process reads its own.
@@ -110,6 +110,7 @@ def main(home):
         " ".join(names) or "everything": single_file(names)
         for names in (["bayes"], ["TextClassifier"], ["ABTest"], [])
     }
+    parts["`--core`"] = core_file()
     sizes = [
         [name, f"{len(text.splitlines()):,}", f"{len(text.encode()) / 1000:.0f} kB"]
         for name, text in parts.items()

@@ -249,6 +249,22 @@ def doubt():
     )
 
 
+def greeted():
+    """Every ticket starts with the same greeting."""
+    split = text_set("banking77")
+    greeting = "Dear support team, I hope you are well. I am writing about this: "
+    split = split._replace(
+        train=[greeting + text for text in split.train],
+        test=[greeting + text for text in split.test],
+    )
+    answers = (
+        train(split.train, split.train_labels).predict_many(split.test),
+        text_peer(split, LinearSVC()).predict(split.test),
+    )
+    errors = [f"{split.errors(each) / len(split.test):.1%}" for each in answers]
+    print_table(["errors", "`train`", "the SVM"], [["greeted banking77", *errors]])
+
+
 def train_alone(kind, size):
     """Return a new process's time to train, and its peak memory with the data."""
     split = made_up(size * 5 // 4, 5) if kind == "texts" else made_up_table(size)
@@ -275,6 +291,6 @@ def growth():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # The peers warn of empty columns and rare classes.
-    for part in (text, tables, doubt, growth):
+    for part in (text, tables, doubt, greeted, growth):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

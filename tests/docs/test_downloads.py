@@ -11,6 +11,7 @@ import pytest
 bs4 = pytest.importorskip("bs4")
 
 USES = {
+    "bayes_core": ("train(['a b', 'c d'], [1, 2]).predict('d')", "2"),
     "bayes_pure": ("Beta(2, 2).given(successes=7, failures=3).mode", "2/3"),
     "bayes_theorem": ("bayes('3/8', '2/9', likelihood_otherwise='1/25')", "10/13"),
     "bayes_text": ("TextClassifier().fit(['a b', 'c d'], [1, 2]).predict('d')", "2"),

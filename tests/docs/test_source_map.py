@@ -10,8 +10,6 @@ ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "bayes_pure"
 MAP = (ROOT / "docs/reference/source-map.md").read_text(encoding="utf-8")
 LESSON = (ROOT / "docs/lessons/4-from-scratch.md").read_text(encoding="utf-8")
-# These are named in passing, with no file.
-IN_PASSING = {"explain", "exact_posterior", "else"}
 
 
 def names_in(file):
@@ -41,7 +39,7 @@ def passages():
         files = [span for span in spans if span.endswith(".py")] or files
         names = [span for span in spans if re.fullmatch(r"[\w.]+", span)]
         if names:
-            yield pytest.param(set(names) - IN_PASSING, files, id=names[0])
+            yield pytest.param(set(names), files, id=names[0])
 
 
 @pytest.mark.parametrize(("names", "files"), list(passages()))
