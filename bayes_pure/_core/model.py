@@ -75,7 +75,7 @@ class Model(Scorer):
         """Add one example, whose label may be new. Any weights are updated on it."""
         self.check_labels([label])
         is_new, edits, last = label not in self.counts.sizes, Edits(), self.last
-        scores = last and last[0] is text and type(text) is str and last[2]
+        scores: Any = last and last[0] is text and type(text) is str and last[2]
         tokens, clues = (last[1], scores.weighed) if scores else self.read(text, True)
         if count := exact_count(weight, "weight"):
             if self.weights and not (scores or is_new):

@@ -166,8 +166,8 @@ def load(path: str | os.PathLike[str]) -> Model:
 
 
 def lessons_of(texts: Iterable[Any], labels: Iterable[Label]) -> Lessons:
-    if not in_order(labels := list(labels)):  # It refuses what cannot be a label.
-        raise BayesError("there are no examples; give some, with a label for each")
+    if not in_order(labels := list(labels)) or isinstance(texts, str):
+        raise BayesError("give a list of one or more texts, and a label for each")
     return zip(texts, labels, [1] * len(labels), strict=True)
 
 

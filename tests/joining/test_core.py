@@ -97,7 +97,8 @@ def test_saving_keeps_a_files_readers(core, tmp_path, emails):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda core, _: core.train([], []), ValueError, "no examples"),
+        (lambda core, _: core.train([], []), ValueError, "one or more texts"),
+        (lambda core, _: core.train("ab", [1, 2]), ValueError, "give a list"),
         (lambda core, _: core.fit(["a", "b"], [1]), ValueError, "shorter"),
         (lambda core, _: core.fit(["a", "b"], [1, True]), ValueError, "mix True"),
         (lambda core, _: core.fit(["a"], [1], "naive"), ValueError, "one of spread"),
