@@ -41,23 +41,21 @@ class Measurements(NamedTuple):
         )
 
 
-def summarise(values: Sequence[Number], counts: Sequence[int]) -> Measurements:
-    """Summarise values that were each seen some number of times."""
-    size = sum(counts)
+def summarise(values: Sequence[Number]) -> Measurements:
+    size = len(values)
     if not size:
         return Measurements()
     if all_exact(*values):
         wholes, unit = whole_numbers(values)
-        weighted = list(map(mul, wholes, counts))
-        total, raw_squares = sum(weighted), sum(map(mul, weighted, wholes))
+        total, raw_squares = sum(wholes), sum(map(mul, wholes, wholes))
         squares = Fraction(size * raw_squares - total**2, size * unit**2)
         return Measurements(size, Fraction(total, size * unit), squares)
     # Raw squares would cancel in floats, so find the mean first.
-    rough = math.fsum(value * (count / size) for value, count in zip(values, counts))
+    rough = math.fsum(value * (1 / size) for value in values)
     distances = [value - rough for value in values]
-    drift = math.fsum(map(mul, distances, counts)) / size  # What rounding left.
+    drift = math.fsum(distances) / size  # What rounding left.
     squared = [(distance - drift) * (distance - drift) for distance in distances]
-    return Measurements(size, rough + drift, sum(map(mul, squared, counts)))
+    return Measurements(size, rough + drift, sum(squared))
 
 
 def read_measurements(observations: Iterable[NumberLike], exact: bool) -> Measurements:
@@ -68,4 +66,4 @@ def read_measurements(observations: Iterable[NumberLike], exact: bool) -> Measur
     ]
     if not exact:
         values = [float(value) for value in values]
-    return summarise(values, [1] * len(values))
+    return summarise(values)

@@ -174,17 +174,26 @@ class ABTest(Comparison, Result):
         """
         words = success if isinstance(success, list) else [success]
         successes = () if success is None else tuple(words)
-        columns = arm, (metric,), user, trials, by, date
-        asked = RowReading(*columns, cap, blanks, per, successes)
+        asked = RowReading(
+            arm,
+            (metric,),
+            user=user,
+            trials=trials,
+            by=by,
+            date=date,
+            cap=cap,
+            blanks=blanks,
+            per=per,
+            success=successes,
+            baseline=baseline,
+            has_split=options.get("split") is not None,
+        )
+
+        def compare(samples: RowSamples) -> list[ABTest]:
+            return [compare_metric(samples, metric, options)]
+
         with open_rows(rows, asked.named()) as source:
-            judge = RowJudge(
-                source,
-                asked,
-                lambda samples: [compare_metric(samples, metric, options)],
-                baseline=baseline,
-                has_split=options.get("split") is not None,
-            )
-            test: ABTest = judge.tests()[0]
+            test: ABTest = RowJudge(source, asked, compare).tests()[0]
         return test
 
     @staticmethod
@@ -418,6 +427,11 @@ def compare_metric(
         return ABTest(samples.sample_of(metric, as_mean), metric=str(metric), **options)
     except BayesError as error:
         raise BayesError(f"metric {brief(metric)}: {error}") from None
+    except OverflowError:
+        raise BayesError(
+            f"metric {brief(metric)}: its ratio is too large for floats; change "
+            "the unit of its trials"
+        ) from None
 
 
 def successes_of(test: ABTest) -> dict[Any, int]:

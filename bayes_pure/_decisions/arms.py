@@ -15,16 +15,17 @@ from .._core.inputs import BayesError, brief
 from .._foundations.counts import read_whole
 from .._foundations.numbers import Number, read_amount
 from .._foundations.sequences import check_mapping, read_many
-from .rows.outcomes import Conversions, MetricTally, as_conversions
+from .rows.sums import MetricTally, RowGroup, Sums
 from .rows.values import read_outcome
 from .sample import (
     ArmData,
+    Conversions,
     Findings,
-    Outlier,
     Sample,
+    as_conversions,
     check_arm_count,
     check_two_arms,
-    farthest_outlier,
+    find_outlier,
 )
 
 ArmPrior = Beta | Gamma | NormalInverseGamma
@@ -75,29 +76,29 @@ def sum_listed_arms(arms: dict[Any, Any], prior: ArmPrior | None) -> Sample:
     listed = {name: Counter(arm) for name, arm in arms.items() if type(arm) is list}
     tally = MetricTally()
     for name, counts in listed.items():
-        tally.note_cells(list(counts))
-        tally.add((name, None, None), list(counts), None, list(counts.values()))
+        tally.note_kind(list(counts), [1] * len(counts))
+        tally.add((name, None, None), [(x, 1, n) for x, n in counts.items()])
     tally.check_blanks("write 0 for them if they do, or else drop them")
     as_means = (
         isinstance(prior, NormalInverseGamma)
         or Measurements in map(type, arms.values())
         or not tally.counts_successes
     )
-    outcomes = {group[0]: own for group, own in tally.groups.items()}
-    data = dict(arms)
-    for name in listed:
-        summed = outcomes[name].summed() if name in outcomes else Measurements()
-        data[name] = summed if as_means else as_conversions(summed)
-    outlier = None
-    for name in farthest_outlier(outcomes) if as_means else []:
-        user = outcomes[name]
-        outlier = Outlier(name, user.value, {**data, name: user.others})
+
+    def data_of(groups: Mapping[RowGroup, Sums]) -> dict[Any, Any]:
+        data = dict(arms)
+        for name in listed:
+            summed = groups.get((name, None, None), Sums()).measurements()
+            data[name] = summed if as_means else as_conversions(summed)
+        return data
+
+    outlier = find_outlier(tally.groups, tally.farthest, data_of) if as_means else None
     findings = Findings(
         assigned={name: counts.total() for name, counts in listed.items()},
         outlier=outlier,
         notes=tally.notes_on_blanks("Rows", listed),
     )
-    return Sample(data, findings)
+    return Sample(data_of(tally.groups), findings)
 
 
 def check_arm_names(arms: Mapping[Any, Any]) -> None:

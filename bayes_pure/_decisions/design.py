@@ -55,7 +55,7 @@ def sample_ratio_p(
     return chi_square_p(misfit, len(sizes) - 1)
 
 
-def chi_square_p(misfit: float, freedom: int) -> float:
+def chi_square_p(misfit: Number, freedom: int) -> float:
     return Gamma(shape=Fraction(freedom, 2), rate=Fraction(1, 2)).sf(misfit)
 
 

@@ -13,8 +13,7 @@ from .._conjugate.normal_inverse_gamma import NormalInverseGamma
 from .._core.inputs import BayesError, brief
 from .._foundations.numbers import Number
 from .arms import ArmPrior
-from .rows.outcomes import Conversions
-from .sample import FEWEST_RANKED_ARMS, ArmData
+from .sample import FEWEST_RANKED_ARMS, ArmData, Conversions
 
 MIXED_FAMILIES = "the arms must be of one family: all chances, all rates or all means"
 

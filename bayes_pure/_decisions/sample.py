@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from heapq import nlargest
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter, sub
 from typing import Any, NamedTuple
 
 from .._conjugate.distribution import Scalar
@@ -12,14 +12,28 @@ from .._conjugate.measurements import Measurements
 from .._core.inputs import BayesError, brief
 from .._foundations.choices import choices
 from .._foundations.numbers import Number
-from .rows.outcomes import Conversions, Outcomes
-
-ArmData = Conversions | EventStream | Measurements
+from .rows.sums import ARM, RowGroup, Sums, Unit, pool_by, sum_units
 
 MAX_ARMS = 1000
 FEWEST_RANKED_ARMS = 10  # So many arms are a ranking, more than an experiment.
 OUTLIER_DEVIATIONS = 5
 FEWEST_BESIDE_OUTLIER = 4  # Fewer do not show what is usual.
+
+
+class Conversions(NamedTuple):
+    successes: Number
+    trials: Number
+
+
+ArmData = Conversions | EventStream | Measurements
+
+
+def as_conversions(outcomes: Measurements) -> Conversions:
+    """Count the 1s among measurements of 0 and 1, which need not be a whole number."""
+    successes = outcomes.mean * outcomes.size
+    if isinstance(outcomes.size, int):
+        return Conversions(round(successes), outcomes.size)
+    return Conversions(min(successes, outcomes.size), outcomes.size)
 
 
 class Outlier(NamedTuple):
@@ -44,7 +58,6 @@ class Findings(NamedTuple):
         reading: The same, as data.
         notes: How this metric was taken.
         by: The name of the column of segments.
-        weighed: The segments that count in the whole.
     """
 
     sizes: Mapping[Any, Number] = {}
@@ -58,7 +71,6 @@ class Findings(NamedTuple):
     reading: Mapping[str, Any] = {}
     notes: Sequence[str] = ()
     by: str = ""
-    weighed: Collection[Any] = ()
     segments: Mapping[Any, Sample] = {}
 
 
@@ -70,18 +82,25 @@ class Sample(dict[Any, ArmData | Scalar]):
         self.findings = findings
 
 
-def farthest_outlier(groups: Mapping[Any, Outcomes]) -> list[Any]:
-    """Return a list of the arm with the farthest user, or none if no user is far."""
-    distances = {}
-    for key, outcomes in groups.items():
-        others = outcomes.others
-        distance = outcomes.distance_from(others.mean)
-        is_far = (
-            others.size - 1
-        ) * distance**2 > OUTLIER_DEVIATIONS**2 * others.squares
-        if is_far and others.size >= FEWEST_BESIDE_OUTLIER:
-            distances[key] = distance
-    return nlargest(1, distances, key=distances.__getitem__)
+def find_outlier(
+    groups: Mapping[RowGroup, Sums],
+    farthest: Mapping[RowGroup, Unit],
+    data_of: Callable[[Mapping[RowGroup, Sums]], Mapping[Any, ArmData]],
+) -> Outlier | None:
+    """Find the farthest user who is far from the rest of an arm, among each group's."""
+    arms = pool_by(groups, itemgetter(ARM))
+    gaps = {x: abs(farthest[x][0] - farthest[x][1] * arms[x[ARM]].mean) for x in groups}
+    arms_farthest = {x[ARM]: x for x in sorted(groups, key=gaps.__getitem__)}
+    for group in sorted(arms_farthest.values(), key=gaps.__getitem__, reverse=True):
+        value, trials, _ = farthest[group]
+        user = sum_units([(value, trials, 1)])
+        rest = Sums(*map(sub, arms[group[ARM]], user))
+        gap, usual = user.squares_about(rest.mean), rest.squares_about(rest.mean)
+        is_far = (rest.size - 1) * gap > OUTLIER_DEVIATIONS**2 * usual
+        if is_far and rest.size >= FEWEST_BESIDE_OUTLIER:
+            without = {**groups, group: Sums(*map(sub, groups[group], user))}
+            return Outlier(group[ARM], value, data_of(without))
+    return None
 
 
 def check_arm_count(count: int) -> None:
@@ -101,6 +120,8 @@ def check_known_arm(name: Any, arms: Mapping[Any, Any]) -> None:
 
 
 def baseline_first(arms: dict[Any, Any], baseline: Any) -> dict[Any, Any]:
+    """Put the arms in their order, or stop if they are too few for a test."""
+    check_two_arms(list(arms))
     if baseline is None:
         return arms
     check_known_arm(baseline, arms)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bayes_pure import ABTest
-from bayes_pure._decisions.rows import tally
+from bayes_pure._decisions.rows import records
 
 USERS = """\
 id,page,Basket,large
@@ -81,14 +81,14 @@ def test_files_as_people_save_them(run, name, content):
 
 def test_a_long_file_is_read_in_lots(run, monkeypatch):
     rows = [f"{n},{'AB'[n % 2]},{n}.5,{n % 3 == 0}\n" for n in range(9000)]
-    monkeypatch.setattr(tally, "MOST_ROWS_HELD", 100)
+    monkeypatch.setattr(records, "MOST_ROWS_HELD", 100)
     basket = metrics_of(run, "id,page,Basket,large\n" + "".join(rows))["Basket"]
     assert [arm["size"] for arm in basket["arms"].values()] == [4500, 4500]
     assert [arm["mean"] for arm in basket["arms"].values()] == [4499.5, 4500.5]
 
 
 def test_a_decimal_mark_cannot_change_between_lots(run, monkeypatch):
-    monkeypatch.setattr(tally, "MOST_ROWS_HELD", 1)
+    monkeypatch.setattr(records, "MOST_ROWS_HELD", 1)
     content = "arm,spend\n" + "A,1.234\nB,2.345\n" * 3000 + 'A,"1.234,5"\n'
     options = ["--arm", "arm", "--metric", "spend"]
     result = run("ab", "u.csv", *options, files={"u.csv": content})
@@ -113,7 +113,7 @@ VISITS = "User ID,Date,arm,device,y,spend,sessions\n" + "".join(
 )
 def test_a_file_is_read_as_python_reads_rows(run, monkeypatch, flags, options):
     test = ABTest.from_rows(csv.DictReader(VISITS.splitlines()), arm="arm", **options)
-    monkeypatch.setattr(tally, "MOST_ROWS_HELD", 1)
+    monkeypatch.setattr(records, "MOST_ROWS_HELD", 1)
     result = run("ab", "v.csv", "--arm", "arm", *flags.split(), files={"v.csv": VISITS})
     assert result.out == f"{test}\n".replace("user=False", "--no-user")
 

@@ -220,6 +220,13 @@ def test_buyers_who_change_arms_make_no_winner(times):
     assert "kept in their first" in str(test)
 
 
+def test_a_real_winner_outlasts_a_few_who_change_arms():
+    rows = [(n, "AB"[n % 2], n < 200 or (n % 2 and n < 500)) for n in range(2000)] * 2
+    rows += [(n, "B", False) for n in range(1000, 1040, 2)]
+    test = from_rows(table("who arm y", rows))
+    assert (test.winner, test.sizes) == ("B", {"A": 980, "B": 1000})
+
+
 def test_sums_are_asked_about_where_an_arm_has_more_visits():
     rng = random.Random(1)
     rows = [

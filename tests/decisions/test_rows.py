@@ -217,6 +217,16 @@ def test_a_stray_arm_does_not_hide_a_change_of_split():
     assert str(test).startswith("Warning: the split changed")
 
 
+@pytest.mark.parametrize("late", "ABC")
+def test_each_of_three_small_arms_is_checked_across_days(late):
+    rows = [
+        (f"2024-03-0{1 + (n % 2 or arm == late)}", arm, n % 3 == 0)
+        for arm in "ABC"
+        for n in range(40)
+    ]
+    assert "the split changed" in str(from_rows(table("day arm y", rows)))
+
+
 def test_a_ranking_is_checked_across_days_only_when_asked():
     rows = [
         (day, n, 900 if n % 2 == day else 100, 9) for day in (0, 1) for n in range(10)
@@ -281,6 +291,17 @@ def test_one_user_who_carries_the_verdict_is_named():
     assert line in str(from_rows(rows))
     assert "One user carries" in str(from_rows(rows, by="half")).split("\n\n")[1]
     assert "One user" not in str(from_rows(rows, cap="99%"))
+
+
+def test_huge_values_that_cancel_leave_the_others_digits():
+    rows = [(arm, y) for arm in "AB" for y in (1e100, 0.5, -1e100, 2.5)]
+    assert from_rows(table("arm y", rows)).posteriors["A"].location == 0.75
+
+
+def test_a_ratio_too_large_for_floats_is_refused():
+    rows = [(n, "AB"[n % 2], n * 1e140, 1e-200) for n in range(8)]
+    with pytest.raises(BayesError, match="too large for floats"):
+        from_rows(table("who arm y time", rows), user="who", trials="time")
 
 
 def test_a_cap_is_a_quantile_of_all_arms():

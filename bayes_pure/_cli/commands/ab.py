@@ -186,34 +186,29 @@ def compare_typed_arms(options: Namespace) -> ABTest:
 
 
 def compare_file(options: Namespace) -> list[ABTest]:
+    given = {name: getattr(options, name) for name in (*ROW_OPTIONS, "baseline")}
+    given["success"] = tuple(options.success or ())
     metrics = (*options.metric, *options.lower_metric)
-    columns = options.arm, metrics, options.user, options.trials, options.by
-    settings = options.cap, options.blanks, options.per, tuple(options.success or ())
-    asked = RowReading(*columns, options.date, *settings)
+    asked = RowReading(options.arm, metrics, has_split=bool(options.split), **given)
+    compare = partial(compare_samples, options=options)
     with (
         working("Reading"),
         open_table(options.inputs[0], reading_options(options), asked.named()) as table,
     ):
         source = FileRows(table)
-        judge = RowJudge(
-            source,
-            source.find_columns(asked),
-            partial(compare_samples, options=options),
-            baseline=options.baseline,
-            has_split=bool(options.split),
-        )
-        return judge.tests()
+        return RowJudge(source, source.find_columns(asked), compare).tests()
 
 
 def compare_samples(samples: RowSamples, options: Namespace) -> list[ABTest]:
-    if options.prior and not any(map(samples.is_conversion, samples.metrics)):
+    tally = samples.tally
+    if options.prior and not any(map(tally.is_conversion, tally.metrics)):
         raise BayesError("--prior is for conversions, and no metric is one")
     tests = []
-    for number, metric in enumerate(samples.metrics):
+    for number, metric in enumerate(tally.metrics):
         settings = settings_for(samples.arms, options)
         if number >= len(options.metric):
             settings["lower_is_better"] = True
-        if not samples.is_conversion(metric):
+        if not tally.is_conversion(metric):
             settings["prior"] = None
         tests.append(compare_metric(samples, metric, settings))
     return tests

@@ -1,56 +1,45 @@
 """Choosing how to take a table's rows, and asking where that decides the verdict."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import Any
 
 from ..._core.inputs import BayesError, brief
-from ..design import SUSPECT_SPLIT
 from ..sample import FEWEST_RANKED_ARMS
-from .assignment import design_of, follows_outcome, rows_a_user_differ, split_by_day
-from .samples import RowSamples
-from .sources import RowReading, RowSource
+from .samples import RowSamples, shared_findings
+from .sources import RowBatch, RowReading, RowSource
 from .strata import check_split
-from .survey import TableSurvey, arms_by_value
+from .sums import DAY, pool_by, pool_sums
+from .survey import ColumnSurvey, arms_by_value, unit_columns
 from .tally import TableTally
 from .totals import TopRows
-from .units import guests_among, unit_columns
+
+Compare = Callable[[RowSamples], list[Any]]  # It makes each metric's test.
 
 WORTH_A_PASS = 0.01  # Below this p-value among rows, the split is checked among units.
 FEWEST_ROWS_OF_IDS = 100
+MOST_EXPLAINED = 0.2  # Of an outcome's variance, by when its users came.
 
 
 class RowJudge:
-    """Settles what the options left open, by adding up a table in each likely way.
+    """Settles what the options left open, by adding up a table in each likely way."""
 
-    `compare` makes each metric's test from the samples.
-    """
-
-    def __init__(
-        self,
-        source: RowSource,
-        asked: RowReading,
-        compare: Callable[[RowSamples], list[Any]],
-        *,
-        baseline: Any,
-        has_split: bool,
-    ) -> None:
-        asked.check()
-        self._source, self._asked, self._option = source, asked, source.option
-        self._compare, self._baseline = compare, baseline
+    def __init__(self, source: RowSource, asked: RowReading, compare: Compare) -> None:
+        self._source, self._asked, self._compare = source, asked, compare
+        self._option = source.option
         # Other readings, as their changes, the metrics in doubt, and the question.
         self._rivals: list[tuple[dict[str, Any], Collection[Any], str]] = []
 
         # Most tables have a row for each user, and need no other pass than this.
-        self._survey = TableSurvey(asked)
-        plain = asked.settled()._replace(user=None, trials=None, cap=None)
-        self._plain = TableTally(source, self._survey.watch(source.batches()), plain)
-        self._tallies = {plain: self._plain}
-        self._sizes = self._plain.arm_sizes()
-        has_design = has_split or plain.date is not None
+        self._survey: defaultdict[Any, ColumnSurvey] = defaultdict(ColumnSurvey)
+        reading = asked.settled()._replace(user=None, trials=None, cap=None)
+        plain = TableTally(source, map(self._watch, source.batches()), reading)
+        self._tallies = {reading: plain}
+        self._sizes = plain.arm_sizes()
+        has_design = asked.has_split or reading.date is not None
         self._is_ranking = len(self._sizes) >= FEWEST_RANKED_ARMS and not has_design
-        self._dates = [] if plain.date is None else [plain.date]  # Those checked.
-        is_binary = all(map(self._plain.is_conversion, asked.metrics))
-        self._top = TopRows(self._survey, plain, is_binary)
+        self._dates = [] if reading.date is None else [reading.date]  # Those checked.
+        self._top = TopRows(plain, asked.settled(), self._survey)
 
     def tests(self) -> list[Any]:
         """Return each metric's test, or stop if another reading has other winners."""
@@ -73,21 +62,29 @@ class RowJudge:
                     raise BayesError(f"the verdict depends on {question}")
         return tests
 
+    def _watch(self, batch: RowBatch) -> RowBatch:
+        """Survey the columns that were not asked for, and any column of users."""
+        named = self._asked._replace(user=None).named()
+        for name, cells in batch.columns.items():
+            if name not in named:
+                self._survey[name].add(cells, batch.column(self._asked.arm))
+        return batch
+
     def _tally(self, reading: RowReading) -> TableTally:
         if reading not in self._tallies:
-            ids = self._survey.columns.get(reading.user)
-            guests = guests_among(arms_by_value(ids.counts) if ids else {})
-            tally = TableTally(self._source, self._source.batches(), reading, guests)
+            guests = self._survey.get(reading.user, ColumnSurvey()).guests
+            full = reading._replace(guests=guests)
+            tally = TableTally(self._source, self._source.batches(), full)
             for name, metric in tally.metrics.items():
-                if tally.has_totals and metric.counts_successes:
+                if reading.has_totals and metric.counts_successes:
                     metric.counts_successes = self._top.fit_chance(name, reading.trials)
             self._tallies[reading] = tally
         return self._tallies[reading]
 
     def _tests(self, reading: RowReading) -> list[Any]:
         tally = self._tally(reading)
-        design = design_of(tally, self._asked, self._dates, self._is_ranking)
-        samples = RowSamples(tally, design, self._baseline)
+        shared = shared_findings(tally, self._asked, self._dates, self._is_ranking)
+        samples = RowSamples(tally, shared)
         tests = self._compare(samples)
         if not tally.crossovers or all(test.winner is None for test in tests):
             return tests
@@ -120,7 +117,7 @@ class RowJudge:
             self._rivals.append((changes, reading.metrics, question))
         if user is None and reading.trials is not None:
             # Rows that match nothing in another arm, each with an ID, are no totals.
-            for name, column in self._survey.columns.items():
+            for name, column in self._survey.items():
                 is_long = len(column.watched) >= FEWEST_ROWS_OF_IDS
                 if is_long and not column.has_repeats() and not column.days:
                     return name
@@ -146,24 +143,24 @@ class RowJudge:
 
     def _find_date(self, reading: RowReading) -> Any:
         """Return the column over which the split changed most, if there is one."""
-        columns = self._survey.columns
-        self._dates = self._survey.dates()
+        columns, self._dates = self._survey, self._top.dates
         if reading.has_totals:  # Their rows do not show the split. Their trials do.
-            keys = [x for x in self._top.key or [] if x in columns]
-            self._dates = list(dict.fromkeys(self._dates + keys))
+            times = self._dates + (self._top.key or [])
+            self._dates = [name for name in columns if name in times]
         changed = {}
-        for name in dict.fromkeys(self._dates + self._survey.periods()):
-            days = arms_by_value(columns[name].days or columns[name].counts)
-            days.pop(None, None)
-            if reading.has_totals or check_split(days).p < WORTH_A_PASS:
-                split = split_by_day(self._tally(reading._replace(date=name)))
-                if split.p < SUSPECT_SPLIT:
+        for name in *self._dates, *self._top.periods:
+            days = arms_by_value(columns[name].days)
+            if reading.has_totals or not days or check_split(days).p < WORTH_A_PASS:
+                split = self._tally(reading._replace(date=name)).split
+                if split.periods:
                     changed[name] = split.misfit
 
         # No arm can move the date of a total.
         steady = [name for name in self._dates if name not in changed]
         for name in [] if reading.has_totals else list(changed):
-            is_later = any(columns[x].lies_within(columns[name]) for x in steady)
+            # A last visit mostly falls on the days of a first, and a signup does not.
+            own, others = columns[name].days.keys(), (columns[x].days for x in steady)
+            is_later = any(2 * len(own & days.keys()) > len(days) for days in others)
             if is_later or follows_outcome(self._tally(reading._replace(date=name))):
                 del changed[name]
                 question = (
@@ -180,7 +177,7 @@ class RowJudge:
         user = tally.reading.user
         for name, metric in tally.metrics.items() if tally.is_joined else []:
             if tally.is_conversion(name):  # Every shop has some buyer.
-                means = [part.summed().mean for part in metric.groups.values()]
+                means = [part.mean for part in metric.groups.values()]
                 is_doubtful = self._asked.user is None and min(means, default=0) > 0.9
             else:
                 is_doubtful = rows_a_user_differ(tally)
@@ -191,3 +188,21 @@ class RowJudge:
             )
             if is_doubtful:
                 self._rivals.append(({"per": "row"}, [name], question))
+
+
+def follows_outcome(tally: TableTally) -> bool:
+    """Does the date tell so much of an outcome that it must have come after it?"""
+    for metric in tally.metrics.values():
+        parts = pool_by(metric.groups, lambda x: tally.split.periods[x[DAY]]).values()
+        whole = pool_sums(parts)
+        within = sum(part.squares_about(part.mean) for part in parts)
+        if within < (1 - MOST_EXPLAINED) * whole.squares_about(whole.mean):
+            return True
+    return False
+
+
+def rows_a_user_differ(tally: TableTally) -> bool:
+    """Are two arms' rows a user over two standard errors apart?"""
+    arms = sorted(tally.visits.groups.values(), key=lambda arm: arm.mean)
+    variance = sum(x.squares_about(x.mean) / x.size**2 for x in arms[:1] + arms[-1:])
+    return bool(arms) and (arms[-1].mean - arms[0].mean) ** 2 > 4 * variance

@@ -1,144 +1,211 @@
-"""From a table that has been added up, to the sample of each metric."""
+"""From a table that has been added up, to each metric's sample and its findings."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from ..._core.inputs import BayesError, brief
-from ..sample import Findings, Sample, baseline_first, check_two_arms
-from ..wording import show_names, show_segment, show_value
-from .assignment import SEGMENT, RowDesign, sizes_by, unit_of
-from .cells import CellSums, pool_by
-from .outcomes import Outcomes, RowGroup
+from ..sample import Findings, Sample, as_conversions, baseline_first, find_outlier
+from ..wording import show_names, show_p, show_segment, show_value
+from .sources import RowReading
+from .strata import Strata, check_split, strata_of, weigh_alike
+from .sums import ARM, DAY, SEGMENT, RowGroup, Sums, pool_by
 from .tally import TableTally
 from .values import name_order
 
+TOTAL_LABELS = ("total", "totals", "grand total", "sum", "all", "overall")
+UNITS = {True: "Users", False: "Rows"}  # By whether rows were joined.
+
 
 class RowSamples:
-    """Makes the sample of each of a table's metrics.
+    """Makes the sample of each of a table's metrics, with the findings that all share.
 
     Attributes:
         arms: Their names, the baseline first, in an order that ignores the rows'.
         doubts: Why a metric can have no winner, where another reading has shown that.
     """
 
-    def __init__(self, tally: TableTally, design: RowDesign, baseline: Any) -> None:
-        self._tally, self._design = tally, design
+    def __init__(self, tally: TableTally, shared: Findings) -> None:
+        self.tally, self._shared = tally, shared
         self.doubts: dict[Any, str] = {}
-        self.is_conversion = tally.is_conversion
-        self.metrics = list(tally.metrics)
-        self._assigned = tally.arm_sizes()
-        names = sorted(self._assigned, key=name_order)
-        check_two_arms(names)
-        self.arms = list(baseline_first(dict.fromkeys(names), baseline))
+        names = sorted(tally.arm_sizes(), key=name_order)
+        self.arms = list(baseline_first(dict.fromkeys(names), tally.reading.baseline))
 
     def sample_of(self, metric: Any, as_mean: bool) -> Sample:
-        tally, design = self._tally, self._design
-        outcomes = tally.metrics[metric]
-        if tally.reading.blanks is None:
-            zero, skip = (tally.source.option("blanks", x) for x in ("zero", "skip"))
-            outcomes.check_blanks(f"add {zero} if they do, or {skip} to leave them out")
+        tally, reading = self.tally, self.tally.reading
+        groups = tally.metrics[metric].groups
         is_conversion = tally.is_conversion(metric) and not as_mean
-        cells = pool_by(outcomes.groups, self._cell_of)
-        whole = self._sample(cells, self._assigned, is_conversion)
+        if is_conversion:
+            groups = {group: sums.as_trials() for group, sums in groups.items()}
+        sample_from = partial(self._sample, metric, is_conversion)
+        notes = notes_on_metric(tally, metric, self.arms, is_conversion)
         segments = {}
-        if tally.reading.by is not None:
-            assigned = sizes_by(tally, SEGMENT)
-            for segment in sorted(assigned, key=name_order):
-                own = {key: x for key, x in cells.items() if key[SEGMENT] == segment}
-                segments[segment] = self._sample(own, assigned[segment], is_conversion)
-
-        notes = self._notes(metric)
-        if tally.is_joined and not (is_conversion or tally.has_trials):
-            notes.append("A user's rows are summed.")
-        if tally.has_totals and not is_conversion:
-            self._check_totals_vary(whole)
-            notes.append(
-                "It is no count of successes, so its noise is that of the rows."
-            )
-        if segments:
-            notes += self._notes_on_segments(whole, segments)
-        findings = whole.findings._replace(
-            doubt=whole.findings.doubt or self.doubts.get(metric),
-            reading=design.reading,
-            warnings=design.warnings,
-            row_notes=design.notes,
-            notes=notes,
-            by=str(tally.reading.by),
-            segments=segments,
+        if reading.by is not None:
+            sizes = tally.sizes_by(SEGMENT)
+            for segment in sorted(sizes, key=name_order):
+                own = {key: x for key, x in groups.items() if key[SEGMENT] == segment}
+                segments[segment] = sample_from(own, Findings(assigned=sizes[segment]))
+            notes += notes_on_segments(reading.by, segments, self._strata(groups))
+        findings = self._shared._replace(
+            doubt=self.doubts.get(metric), notes=notes, segments=segments
         )
-        return Sample(whole, findings)
-
-    def _cell_of(self, group: RowGroup) -> RowGroup:
-        arm, segment, day = group
-        return arm, segment, self._design.periods.get(day)
+        whole = sample_from(groups, findings)
+        is_amount = reading.has_totals and not is_conversion
+        if is_amount and any(getattr(data, "size", 0) < 2 for data in whole.values()):
+            raise BayesError(
+                f"it is no count of successes among {brief(reading.trials)}, and one "
+                "total for an arm does not show how much users vary"
+            )
+        return whole
 
     def _sample(
-        self,
-        cells: Mapping[RowGroup, Outcomes],
-        assigned: Counter[Any],
-        is_conversion: bool,
+        self, metric: Any, is_conversion: bool, groups: Any, findings: Findings
     ) -> Sample:
         """Make the sample of the whole, or of one segment."""
-        tally = self._tally
-        arms = [arm for arm in self.arms if arm in assigned]
-        sums = CellSums({key: x.summed() for key, x in cells.items()}, is_conversion)
-        sizes = dict.fromkeys(arms, 0)
-        for arm, summed in sums.by_arm.items():
-            sizes[arm] = int(summed.trials) if tally.has_totals else summed.size
-        is_ratio = tally.has_trials and not is_conversion
-        trials = "row" if tally.reading.trials is None else str(tally.reading.trials)
-        has_outliers = not (is_conversion or tally.has_totals)
-        findings = Findings(
-            sizes=sizes,
-            assigned=assigned,
-            successes=sums.successes(),
-            trials=trials if is_ratio else None,
-            doubt=self._doubt(sums, is_ratio),
-            outlier=sums.outlier(cells, arms) if has_outliers else None,
-            weighed={stratum.segment for stratum in sums.strata},
+        reading = self.tally.reading
+        pooled = pool_by(groups, itemgetter(ARM))
+        arms = {x: pooled.get(x, Sums()) for x in self.arms if x in findings.assigned}
+        data = self._measure(list(arms), groups)
+        successes, outlier, trials = {}, None, None
+        if is_conversion:
+            data = {arm: as_conversions(own) for arm, own in data.items()}
+            successes = {arm: int(sums.total) for arm, sums in arms.items()}
+        elif not reading.has_totals:
+            farthest = self.tally.metrics[metric].farthest
+            outlier = find_outlier(groups, farthest, partial(self._measure, list(arms)))
+        if reading.has_trials and not is_conversion:
+            trials = "row" if reading.trials is None else str(reading.trials)
+        size = "trials" if reading.has_totals else "size"
+        findings = findings._replace(
+            sizes={arm: int(getattr(sums, size)) for arm, sums in arms.items()},
+            successes=successes,
+            trials=trials,
+            doubt=self._doubt(groups, is_conversion) or findings.doubt,
+            outlier=outlier,
         )
-        return Sample(sums.data(arms), findings)
+        return Sample(data, findings)
 
-    def _doubt(self, sums: CellSums, is_ratio: bool) -> str | None:
-        if self._design.periods and is_ratio and self._tally.has_totals:
+    def _strata(self, groups: Mapping[RowGroup, Sums]) -> Strata:
+        periods = self.tally.split.periods
+        return strata_of(pool_by(groups, lambda x: (*x[:DAY], periods.get(x[DAY]))))
+
+    def _measure(self, arms: list[Any], groups: Any) -> dict[Any, Any]:
+        """Return what to infer each arm from. With no strata, that is its own sums."""
+        strata = self._strata(groups)
+        sums = next(iter(strata.values()), None) or pool_by(groups, itemgetter(ARM))
+        measured = {arm: sums.get(arm, Sums()).measurements() for arm in arms}
+        return measured | weigh_alike(strata) if len(strata) > 1 else measured
+
+    def _doubt(self, groups: Any, is_conversion: bool) -> str | None:
+        periods, reading = self.tally.split.periods, self.tally.reading
+        if periods and reading.has_totals and not is_conversion:
             return "the totals of an amount cannot be compared within periods"
-        if sums.strata:
+        if self._strata(groups):
             return None
-        if self._design.periods:
+        if periods:
             return "the arms did not run at the same time"
-        return f"no value of {brief(self._tally.reading.by)} has every arm"
+        return f"no value of {brief(reading.by)} has every arm"
 
-    def _check_totals_vary(self, sample: Sample) -> None:
-        if any(getattr(data, "size", 0) < 2 for data in sample.values()):
+
+def check_arms(tally: TableTally) -> None:
+    """Stop if an arm has no row that can be used, or is a spreadsheet's total."""
+    sizes, reading = tally.arm_sizes(), tally.reading
+    if tally.left_out and not sizes:
+        lacking = show_names(map(brief, tally.left_out))
+        raise BayesError(f"no row has a value for {lacking}")
+    if tally.crossovers and (lost := tally.reader.labels[reading.arm] - sizes.keys()):
+        raise BayesError(
+            f"by {brief(reading.user)}, every user of {min(map(brief, lost))} stands "
+            "in another arm too. If each arm numbers its own users, or each row got "
+            f"its arm by chance, add {tally.source.option('user', False)}"
+        )
+    for arm, size in sizes.items():
+        is_sum = len(sizes) > 2 and 2 * size == sizes.total()
+        if is_sum and str(arm).lower() in TOTAL_LABELS:
             raise BayesError(
-                f"it is no count of successes among {brief(self._tally.reading.trials)}"
-                ", and one total for an arm does not show how much users vary"
+                f"{brief(arm)} is the sum of the other arms; delete its rows"
             )
 
-    def _notes(self, metric: Any) -> list[str]:
-        tally = self._tally
-        outcomes = tally.metrics[metric]
-        notes = outcomes.notes_on_blanks(unit_of(tally), self.arms)
-        if notes and not outcomes.has_zero and tally.reading.blanks is None:
-            notes[0] += f" If they mean 0, add {tally.source.option('blanks', 'zero')}."
-        for name, level, users in dict.fromkeys(tally.caps.values()):
-            if name is not None and name in (metric, tally.reading.trials):
-                notes.append(
-                    f"{brief(name)} is capped at {show_value(level)}. "
-                    f"Users above that: {users:,}."
-                )
-        return notes
 
-    def _notes_on_segments(
-        self, whole: Sample, segments: Mapping[Any, Sample]
-    ) -> list[str]:
-        weighed = whole.findings.weighed
-        if not weighed:
-            return []
-        by = brief(self._tally.reading.by)
-        notes = [f"The whole gives each {by} the same weight in every arm."]
-        lacking = [show_segment(name) for name in segments if name not in weighed]
-        if lacking:
-            notes.append(f"It leaves out what lacks an arm: {show_names(lacking)}.")
-        return notes
+def shared_findings(
+    tally: TableTally, asked: RowReading, dates: Sequence[Any], is_ranking: bool
+) -> Findings:
+    """Return what the rows show whatever the metric, given the dates checked."""
+    check_arms(tally)
+    reading, option = tally.reading, tally.source.option
+    warnings = []
+    if tally.split.periods:
+        warnings.append(
+            f"Warning: the split changed over {brief(reading.date)} "
+            f"({show_p(tally.split.p)}), so the arms are compared within periods."
+        )
+        no_date = option("date", False)
+        warnings.append(f"If that column is not when users came, add {no_date}.")
+    by_segment = check_split(tally.sizes_by(SEGMENT))
+    if by_segment.periods and not is_ranking:
+        warnings.append(
+            f"Warning: the split differs by {brief(reading.by)} "
+            f"({show_p(by_segment.p)}). Check how users were assigned."
+        )
+
+    checked = "No date was checked for a change of split."
+    if dates:
+        checked = f"The split was checked over {show_names(map(brief, dates))}."
+    row, notes = "user", [f"Each row is one user. {checked}"]
+    if reading.has_totals:
+        row = "total"
+        notes = [f"Each row is a total over {brief(reading.trials)}. {checked}"]
+    elif tally.is_joined:
+        user, rows, users = brief(reading.user), tally.rows, tally.units
+        joined = f"By {user}, {rows:,} rows are {users:,} users."
+        if asked.user is None:
+            joined += f" If that is no user's ID, add {option('user', False)}."
+        row, notes = "visit", [joined, checked]
+    return Findings(
+        assigned=tally.arm_sizes(),
+        warnings=warnings,
+        row_notes=notes + notes_on_strays(tally),
+        reading={"row": row, "user": reading.user, "dates_checked": list(dates)},
+        by=str(reading.by),
+    )
+
+
+def notes_on_strays(tally: TableTally) -> list[str]:
+    counts = {
+        "Rows with no user, each taken for one": tally.is_joined * tally.guest_rows,
+        "Users left out for standing in more than one arm": len(tally.crossovers),
+    }
+    for name, count in tally.left_out.items():
+        lack = "arm" if name == tally.reading.arm else brief(name)
+        counts[f"{UNITS[tally.is_joined]} left out for having no {lack}"] = count
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+
+
+def notes_on_metric(
+    tally: TableTally, name: Any, arms: Sequence[Any], is_conversion: bool
+) -> list[str]:
+    """Say how a metric was taken, or stop at blanks that may mean 0."""
+    reading, metric = tally.reading, tally.metrics[name]
+    notes = metric.notes_on_blanks(UNITS[tally.is_joined], arms)
+    if notes and not metric.has_zero and reading.blanks is None:
+        zero, skip = (tally.source.option("blanks", x) for x in ("zero", "skip"))
+        metric.check_blanks(f"add {zero} if they do, or {skip} to leave them out")
+        notes[0] += f" If they mean 0, add {zero}."
+    for column, (level, above) in tally.caps.items():
+        if column is not None and column in (name, reading.trials):
+            capped = f"{brief(column)} is capped at {show_value(level)}."
+            notes.append(f"{capped} Users above that: {above:,}.")
+    if tally.is_joined and not (is_conversion or reading.has_trials):
+        notes.append("A user's rows are summed.")
+    if reading.has_totals and not is_conversion:
+        notes.append("It is no count of successes, so its noise is that of the rows.")
+    return notes
+
+
+def notes_on_segments(by: Any, segments: Iterable[Any], strata: Strata) -> list[str]:
+    notes = [f"The whole gives each {brief(by)} the same weight in every arm."]
+    weighed = {segment for segment, _ in strata}
+    if lacking := [show_segment(name) for name in segments if name not in weighed]:
+        notes.append(f"It leaves out what lacks an arm: {show_names(lacking)}.")
+    return notes if weighed else []

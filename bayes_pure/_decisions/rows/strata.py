@@ -11,19 +11,14 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from ..._conjugate.measurements import Measurements
-from ..design import chi_square_p
+from ..design import SUSPECT_SPLIT, chi_square_p
+from .sums import RowGroup, Sums
 from .values import name_order
+
+Strata = Mapping[tuple[Any, Any], Mapping[Any, Sums]]  # By segment and period, and arm.
 
 FEWEST_EXPECTED = 5  # Pearson's test needs so many users in each cell of its table.
 FEWEST_IN_CHECKED_ARM = 50
-
-
-class Stratum(NamedTuple):
-    """The users of one segment in one period."""
-
-    segment: Any
-    exposure: float  # Its users or, for a ratio, their trials.
-    arms: Mapping[Any, Measurements]
 
 
 class SplitCheck(NamedTuple):
@@ -31,24 +26,17 @@ class SplitCheck(NamedTuple):
 
     p: float
     misfit: float  # Beyond what chance gives. It tells apart p-values that round to 0.
-    periods: Mapping[Any, int]  # The number of the run that each day belongs to.
+    periods: Mapping[Any, int]  # If it changed, the run that each day belongs to.
 
 
 def check_split(sizes: Mapping[Any, Counter[Any]]) -> SplitCheck:
     """Test each day's arms by Pearson's test of homogeneity, with small days merged."""
-    totals: Counter[Any] = Counter()
-    for arms in sizes.values():
-        totals.update(arms)
+    totals = sum(sizes.values(), Counter[Any]())
     # A few stray users in an arm of their own would merge all the days into one.
-    shares = {
-        arm: size / totals.total()
-        for rank, (arm, size) in enumerate(totals.most_common())
-        if size >= (1 if rank < 2 else FEWEST_IN_CHECKED_ARM)
-    }
-    if len(sizes) < 2 or len(shares) < 2:
-        return SplitCheck(1.0, 0.0, dict.fromkeys(sizes, 0))
-
-    enough = FEWEST_EXPECTED / min(shares.values())
+    halves = [size / 2 for _, size in totals.most_common(2)]
+    least = min([FEWEST_IN_CHECKED_ARM, *halves])
+    shares = {arm: n / totals.total() for arm, n in totals.items() if n >= least}
+    enough = FEWEST_EXPECTED / min(shares.values(), default=1)
     remaining = totals.total()
     runs: list[Counter[Any]] = [Counter()]
     periods = {}
@@ -59,51 +47,54 @@ def check_split(sizes: Mapping[Any, Counter[Any]]) -> SplitCheck:
         remaining -= sizes[day].total()
         periods[day] = len(runs) - 1
 
-    misfit = 0.0
-    for run in runs:
-        size = run.total()
-        for arm, share in shares.items():
-            misfit += (run[arm] - size * share) ** 2 / (size * share)
+    cells = ((run[x], run.total() * shares[x]) for run in runs for x in shares)
+    misfit = sum((seen - expected) ** 2 / expected for seen, expected in cells)
     freedom = (len(runs) - 1) * (len(shares) - 1)
     p = chi_square_p(misfit, freedom) if freedom else 1.0
-    return SplitCheck(p, misfit - freedom, periods)
+    return SplitCheck(p, misfit - freedom, periods if p < SUSPECT_SPLIT else {})
 
 
-def weights_of(strata: Sequence[Stratum]) -> list[float]:
-    """Weigh each segment by its size, and each of its periods by what that can show.
+def strata_of(cells: Mapping[RowGroup, Sums]) -> Strata:
+    """Return the strata that have every arm which has any values."""
+    strata: defaultdict[Any, dict[Any, Sums]] = defaultdict(dict)
+    for arm, segment, period in sorted(cells, key=str):
+        if cells[arm, segment, period].trials:
+            strata[segment, period][arm] = cells[arm, segment, period]
+    present = set().union(*strata.values())
+    return {key: arms for key, arms in strata.items() if len(arms) == len(present) > 1}
+
+
+def weights_of(strata: Strata) -> list[float]:
+    """Weigh each segment by its trials, and each of its periods by what that can show.
 
     The latter is Mantel and Haenszel's weight: a day on which one arm had 1% of the
     users says little, however many they were.
     """
-    precisions = [
-        1 / math.fsum(1 / arm.size for arm in stratum.arms.values())
-        for stratum in strata
-    ]
-    exposures: defaultdict[Any, float] = defaultdict(float)
-    totals: defaultdict[Any, float] = defaultdict(float)
-    for stratum, precision in zip(strata, precisions):
-        exposures[stratum.segment] += stratum.exposure
-        totals[stratum.segment] += precision
-    whole = sum(exposures.values())
-    return [
-        exposures[stratum.segment] / whole * precision / totals[stratum.segment]
-        for stratum, precision in zip(strata, precisions)
-    ]
+    trials: Counter[Any] = Counter()
+    periods: defaultdict[Any, float] = defaultdict(float)
+    precisions = []
+    for (segment, _), arms in strata.items():
+        precision = 1 / math.fsum(1 / arm.size for arm in arms.values())
+        precisions.append((segment, precision))
+        periods[segment] += precision
+        trials[segment] += sum(arm.trials for arm in arms.values())
+    whole = trials.total()
+    return [trials[key] / whole * own / periods[key] for key, own in precisions]
 
 
-def weigh_alike(strata: Sequence[Stratum]) -> dict[Any, Measurements]:
+def weigh_alike(strata: Strata) -> dict[Any, Measurements]:
     """Return each arm's weighted mean, as if from a plain sample that is as precise.
 
-    Every stratum has every arm. The size of that sample, the effective sample size,
-    comes from each stratum's variance over all arms, so a few like users in one arm do
-    not pass for certainty.
+    The size of that sample, the effective sample size, comes from each stratum's
+    variance over all arms, so a few like users in one arm do not pass for certainty.
     """
     weights = weights_of(strata)
-    pooled = [reduce(Measurements.pooled_with, x.arms.values()) for x in strata]
-    _, overall_variance = mixture_moments(pooled, weights)
+    measured = [{x: arms[x].measurements() for x in arms} for arms in strata.values()]
+    pooled = [reduce(Measurements.pooled_with, arms.values()) for arms in measured]
+    overall_variance = mixture_of(pooled, weights).squares
     weighed = {}
-    for name in strata[0].arms:
-        parts = [stratum.arms[name] for stratum in strata]
+    for name in measured[0]:
+        parts = [arms[name] for arms in measured]
         variance_of_mean = math.fsum(
             weight**2 * everyone.squares / (everyone.size - 1) / part.size
             for weight, everyone, part in zip(weights, pooled, parts)
@@ -111,20 +102,15 @@ def weigh_alike(strata: Sequence[Stratum]) -> dict[Any, Measurements]:
         size = float(sum(part.size for part in parts))
         if variance_of_mean:
             size = max(overall_variance / variance_of_mean, min(size, 2.0))
-        mean, variance = mixture_moments(parts, weights)
+        _, mean, variance = mixture_of(parts, weights)
         weighed[name] = Measurements(size, mean, variance * size)
     return weighed
 
 
-def mixture_moments(
-    parts: Sequence[Measurements], weights: Sequence[float]
-) -> tuple[float, float]:
-    """Return the mean and the variance of users drawn from parts by their weights."""
-    # Measured from the first, equal means have no variance whatever the rounding.
-    offsets = [float(part.mean - parts[0].mean) for part in parts]
-    offset = math.fsum(weight * own for weight, own in zip(weights, offsets))
-    variance = math.fsum(
-        weight * (part.squares / part.size + (own - offset) ** 2)
-        for weight, part, own in zip(weights, parts, offsets)
+def mixture_of(parts: Sequence[Measurements], weights: Sequence[float]) -> Measurements:
+    """Pool parts as if their weights were their sizes. Its squares are its variance."""
+    shrunk = (
+        Measurements(weight, part.mean, weight * part.squares / part.size)
+        for weight, part in zip(weights, parts)
     )
-    return parts[0].mean + offset, variance
+    return reduce(Measurements.pooled_with, shrunk)

@@ -1,168 +1,185 @@
 """Telling rows that are totals, and of what kind, from the first rows of each arm."""
 
 import math
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import compress, pairwise
+from functools import cached_property, reduce
+from itertools import chain, compress, groupby
 from typing import Any
 
+from ..._conjugate.measurements import Measurements
 from ..design import chi_square_p
-from .sources import RowReading, is_named
-from .survey import TableSurvey
-from .values import are_consecutive, read_days, whole_number
+from .sources import RowReading
+from .survey import Surveys
+from .tally import TableTally
+from .values import are_consecutive, lie_apart, plain_label, read_days, whole_number
 
+TOP_ROWS = 1000
 ENOUGH_MATCHES = 20
 MOST_NUMBERED_TOTALS = 100
+MOST_PERIODS = 400
 FEWEST_RUNNING_DAYS = 5
 SUSPECT_SCATTER = 0.01  # A p-value.
 
 
 class TopRows:
-    """The first rows of the two arms that have the most.
+    """The first rows of the two arms that have the most. A column is a list for each.
 
     Attributes:
         key: If the rows are totals, the columns that say of what, such as a date and a
             platform. Otherwise None.
     """
 
-    def __init__(self, survey: TableSurvey, asked: RowReading, is_binary: bool) -> None:
-        self._survey, self._metrics, self.is_binary = survey, asked.metrics, is_binary
+    def __init__(self, plain: TableTally, asked: RowReading, survey: Surveys) -> None:
+        self._source, self._reading, self._survey = plain.source, asked, survey
+        self._sizes = dict(plain.arm_sizes().most_common(2))
+        self.is_binary = all(map(plain.is_conversion, plain.metrics))
+        self.dates = [] if asked.date is None else [asked.date]
+        self.dates += [name for name, column in survey.items() if column.days]
+        self._is_long = min(self._sizes.values(), default=0) > TOP_ROWS
         # So many rows of only 0 and 1 are no totals.
-        arms = [] if is_binary and survey.is_long else survey.top_cells(asked.arm)
-        self._sizes = dict(Counter(x for x in arms if x is not None).most_common(2))
-        self._kept = [arm in self._sizes for arm in arms]
-        self._arms = self._cells(asked.arm)
-        self._dates = [*filter(is_named, [asked.date]), *survey.dates()]
-        self._spare = [name for name, x in survey.columns.items() if x.counts]
-        # A total of 0 or 1 would be an outcome, beside a count of those who had it.
-        self._outcomes = list(asked.metrics) if is_binary else []
-        names = [*self._outcomes, *self._dates, *filter(is_named, [asked.by])]
-        self._columns = {name: self._cells(name) for name in names + self._spare}
-        self.key = self._find_key() if len(self._sizes) == 2 else None
+        are_users = len(self._sizes) < 2 or (self.is_binary and self._is_long)
+        self.key = None if are_users else self._find_key()
 
-    def _cells(self, name: Any) -> list[Any]:
-        cells = self._survey.top_cells(name) if self._kept else []
-        return list(compress(cells, self._kept))
+    @cached_property
+    def _cells(self) -> dict[Any, list[list[Any]]]:
+        arm_column = self._reading.arm
+        cells: Any = {x: [[], []] for x in [*self._reading.named(), *self._survey]}
+        for batch in self._source.batches():
+            arms = list(map(plain_label, batch.column(arm_column)))
+            short = [len(own) < TOP_ROWS for own in cells[arm_column]]
+            for place, arm in compress(enumerate(self._sizes), short):
+                is_own = [x == arm for x in arms]
+                for name, lists in cells.items():
+                    lists[place] += map(
+                        plain_label, compress(batch.column(name), is_own)
+                    )
+            if not any(short):
+                break
+        return dict(cells)
 
-    def _numbers(self, name: Any) -> list[Any]:
-        return list(map(whole_number, self._cells(name)))
+    def _numbers(self, name: Any) -> list[list[Any]]:
+        return [list(map(whole_number, cells)) for cells in self._cells[name]]
 
-    def _keys(self, names: Sequence[Any]) -> list[tuple[Any, ...]]:
-        columns = [self._columns[name] for name in names]
-        return [row[1:] for row in zip(self._arms, *columns)]
+    def _keys(self, names: Sequence[Any]) -> Iterator[list[tuple[Any, ...]]]:
+        for arms, *columns in zip(*map(self._cells.get, [self._reading.arm, *names])):
+            yield list(zip(*columns)) or [()] * len(arms)
 
     def _find_key(self) -> list[Any] | None:
         """Find columns whose combinations stand once in an arm, and again in the other.
 
         Among users, a combination would recur within an arm as often as across arms.
         """
-        rows = min(self._sizes.values())
+        # A total of 0 or 1 would be an outcome, beside a count of those who had it.
+        outcomes = self._reading.metrics if self.is_binary else ()
+        names = {*outcomes, *self.dates, self._reading.by, *self._survey}
+        twins = {x: self._count_twins(x) for x in self._cells if x in names}
+        rows = sum(map(len, self._cells[self._reading.arm]))
+        even = [x for x in Counter(twins).most_common() if 4 * x[1] > rows]
         # Of a long table, two arms' first rows may be mostly of different things.
-        enough = ENOUGH_MATCHES if self._survey.is_long else 0.75 * rows
-        strays = {name: self._count_strays(name) for name in self._columns}
-        even = [name for name in strays if 2 * strays[name] < len(self._arms)]
-        even = [name for name in even if not self._numbers_the_rows(name)]
+        enough = ENOUGH_MATCHES if self._is_long else 0.75 * min(self._sizes.values())
         key: list[Any] = []
-        for more in [], *([name] for name in sorted(even, key=strays.__getitem__)):
-            keys = self._keys(key + more)
-            cells = len(set(zip(keys, self._arms)))
-            matches, repeats = cells - len(set(keys)), len(keys) - cells
-            if matches >= min(enough, len(set(keys)) / 2):
+        for more in [], *([name] for name, _ in even):
+            ours, theirs = map(set, self._keys(key + more))
+            matches, repeats = len(ours & theirs), rows - len(ours) - len(theirs)
+            if matches >= min(enough, len(ours | theirs) / 2):
                 key += more
             if matches >= enough and repeats <= matches / 10:
-                return key if set(self._outcomes) <= set(key) else None
+                return key if set(outcomes) <= set(key) else None
         return None
 
-    def _numbers_the_rows(self, name: Any) -> bool:
-        """Two tables that were put together may each number their own."""
-        numbers = set(self._numbers(name)) - {None} if name not in self._dates else []
-        return len(numbers) > MOST_NUMBERED_TOTALS and are_consecutive(numbers)
-
-    def _count_strays(self, name: Any) -> int:
-        """Count the rows that have no twin in the other arm, by one column."""
-        surplus: Counter[Any] = Counter()
-        for cell, arm in zip(self._columns[name], self._arms):
-            surplus[cell] += 1 if arm == self._arms[0] else -1
-        return sum(map(abs, surplus.values()))
+    def _count_twins(self, name: Any) -> int:
+        """Count the rows that have a twin in the other arm, by one column."""
+        ours, theirs = map(Counter, self._cells[name])
+        is_many = len(ours) > MOST_NUMBERED_TOTALS and name not in self.dates
+        if is_many and are_consecutive(filter(None, map(whole_number, ours))):
+            return 0  # Two tables that were put together may each number their rows.
+        return (ours & theirs).total()
 
     def are_totals(self) -> bool:
-        is_daily = self.key and set(self.key) <= set(self._dates)
+        is_daily = self.key and set(self.key) <= set(self.dates)
         return bool(is_daily or self.counters)
 
     @cached_property
     def counters(self) -> list[Any]:
         """The columns that may count the trials, if these are totals."""
-        if self.key is None and (self.is_binary or len(set(self._sizes.values())) != 1):
+        is_even = len(self._sizes) == 2 and len(set(self._sizes.values())) == 1
+        if self.key is None and (self.is_binary or not is_even):
             return []
-        known = [
-            *self._dates,
-            *(x for x in self.key or [] if len(set(self._columns[x])) > 1),
-        ]
-        counts = {x: self._numbers(x) for x in self._spare if x not in known}
-        metric = self._numbers(self._metrics[0])
-        possible, likely = [], []
-        for name, numbers in counts.items():
-            if None in numbers or max(numbers) < 2 or are_consecutive(numbers):
+        metric = self._numbers(self._reading.metrics[0])
+        is_above = {}
+        for name in self._survey:
+            numbers = list(chain(*self._numbers(name)))
+            is_key = name in (self.key or []) and len(set(numbers)) > 1
+            if is_key or name in self.dates or None in numbers:
                 continue
-            possible.append(name)
-            if all(x is not None and x <= most for x, most in zip(metric, numbers)):
-                likely.append(name)
+            if max(numbers) > 1 and not are_consecutive(numbers):
+                pairs = zip(chain(*metric), numbers)
+                is_above[name] = all(x is not None and x <= most for x, most in pairs)
+        likely = [name for name in is_above if is_above[name]]
         if self.key is None:  # Only a split that is far from even shows them.
-            return [x for x in likely if self._lie_apart(counts[x], metric)]
-        return likely or possible
+            apart = [name for name in likely if lie_apart(self._numbers(name))]
+            return apart if apart and lie_apart(metric) else []
+        return likely or list(is_above)
 
-    def _lie_apart(self, *columns: Sequence[int]) -> bool:
-        """Is each of these columns higher throughout one arm than in all the other?"""
-        orders = (sorted(zip(column, self._arms)) for column in columns)
-        changes = (sum(a[1] != b[1] for a, b in pairwise(order)) for order in orders)
-        return set(changes) == {1}
+    @cached_property
+    def periods(self) -> list[Any]:
+        """The columns that number weeks, say, where others count outcomes.
+
+        The rows stand in their order, or each number has about as many, or the numbers
+        start far from 0, as a spreadsheet's days do.
+        """
+        found = []
+        for name, column in self._survey.items():
+            if column.days or len(column.watched) > MOST_PERIODS:
+                continue
+            digits = (re.search(r"\d{1,9}", str(cell)) for cell in column.watched)
+            numbers = {int(match[0]) for match in digits if match}
+            if column.is_shared() and are_consecutive(numbers) and max(numbers) > 1:
+                cells = list(chain(*self._cells[name]))
+                is_ordered = 5 * len(list(groupby(cells))) <= len(cells)
+                rows = Counter(cells).values()
+                if is_ordered or min(rows) >= 0.6 * max(rows) or min(numbers) > 1000:
+                    found.append(name)
+        return found
 
     def are_running(self, trials: Any) -> bool:
         """Do each arm's trials double from first to last, while no total ever falls?"""
         for series in self._series(trials):
             if len(set(series)) < FEWEST_RUNNING_DAYS or max(series) < 2 * min(series):
                 return False
-        every = [x for name in (trials, *self._metrics) for x in self._series(name)]
-        return bool(every) and all(sorted(x) in (x, x[::-1]) for x in every)
+        every = chain(*map(self._series, [trials, *self._reading.metrics]))
+        return all(sorted(series) in (series, series[::-1]) for series in every)
 
     def _series(self, name: Any) -> Iterator[list[int]]:
         """Yield each arm's sum of a column, day by day or else row by row."""
-        times = self._dates + self._survey.periods()
-        days = read_days(self._cells(times[0])) if times else range(len(self._arms))
-        sums: defaultdict[Any, Counter[Any]] = defaultdict(Counter)
-        for arm, day, number in zip(self._arms, days, self._numbers(name)):
-            sums[arm][day] += number or 0
-        for by_day in sums.values():
-            is_ordered = all(type(day) is int for day in by_day)
-            yield [by_day[day] for day in (sorted(by_day) if is_ordered else by_day)]
+        times = self.dates + self.periods
+        for arm, numbers in enumerate(self._numbers(name)):
+            days = read_days(self._cells[times[0]][arm]) if times else range(TOP_ROWS)
+            sums: Counter[Any] = Counter()
+            for day, number in zip(days, numbers):
+                sums[day] += number or 0
+            is_ordered = all(type(day) is int for day in sums)
+            yield [sums[day] for day in (sorted(sums) if is_ordered else sums)]
 
     def fit_chance(self, metric: Any, trials: Any) -> bool:
         """Do these totals vary no more than counts of successes? Dollars vary more.
 
-        This is Woolf's test that log odds are alike. Where rows match across the arms
-        it takes their differences, so that a day which is good for both is no matter.
+        This is Woolf's test that odds ratios are alike. It sets each row against the
+        other arm's, so that a day which is good for both is no matter.
         """
-        cells: defaultdict[Any, dict[Any, tuple[float, float]]] = defaultdict(dict)
-        keys = self._keys(self.key) if self.key else range(len(self._arms))
-        rows = zip(keys, self._arms, self._cells(metric), self._numbers(trials))
-        for key, arm, cell, size in rows:
-            if cell is None or not size:
-                continue
-            hits = whole_number(cell)
-            if hits is None or hits > size:  # It is written as $25, say.
-                return False
-            wins, losses = hits + 0.5, size - hits + 0.5  # The halves allow for a 0.
-            cells[key][arm] = math.log(wins / losses), 1 / wins + 1 / losses
-        alike = defaultdict(list)  # Under the arms that they are of.
-        for cell in cells.values():
-            arms = [arm for arm in self._sizes if arm in cell]
-            if len(arms) == 2 or not self.key:
-                logs, variances = zip(*(cell[arm] for arm in arms))
-                alike[tuple(arms)].append((logs[0] - sum(logs[1:]), 1 / sum(variances)))
-        misfit = 0.0
-        for part in alike.values():
-            mean = sum(x * weight for x, weight in part) / sum(w for _, w in part)
-            misfit += sum(weight * (x - mean) ** 2 for x, weight in part)
-        freedom = sum(len(part) - 1 for part in alike.values())
-        return not freedom or chi_square_p(misfit, freedom) >= SUSPECT_SCATTER
+        keys = self._keys(self.key) if self.key else [range(TOP_ROWS)] * 2
+        odds: list[dict[Any, tuple[float, float]]] = [{}, {}]  # Logs, with variances.
+        for own, *rows in zip(odds, keys, self._cells[metric], self._numbers(trials)):
+            for key, cell, size in zip(*rows):
+                hits = whole_number(cell or 0)
+                if hits is None or hits > (size or hits):  # It is written as $25, say.
+                    return False
+                if cell is not None and size:
+                    wins, losses = hits + 0.5, size - hits + 0.5  # These allow for a 0.
+                    own[key] = math.log(wins / losses), 1 / wins + 1 / losses
+        pairs = [(odds[0][key], odds[1][key]) for key in odds[0] if key in odds[1]]
+        ratios = [Measurements(1 / (u + v), a - b) for (a, u), (b, v) in pairs]
+        misfit = reduce(Measurements.pooled_with, ratios, Measurements()).squares
+        return len(pairs) < 2 or chi_square_p(misfit, len(pairs) - 1) >= SUSPECT_SCATTER
