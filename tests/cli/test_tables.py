@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import os
+import random
 import unicodedata
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from hypothesis import strategies as st
 from bayes_pure import BayesError, TextClassifier
 from bayes_pure._reading import streams
 from bayes_pure._reading.options import ReadingOptions
-from bayes_pure._reading.tables import records
+from bayes_pure._reading.tables import plain, records
 from bayes_pure._reading.tables.table_file import open_table
 from bayes_pure.files import read_examples
 
@@ -238,10 +239,38 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, delimit
         with open_table(str(path), options) as table:
             batches = list(table.batches())
 
-    assert [cells for batch in batches for cells in batch.rows] == rows
+    assert [list(row) for batch in batches for row in zip(*batch.cells)] == rows
     heights = [1 + "".join(cells).count("\n") for cells in rows]
     lines = [2 + sum(heights[:number]) for number in range(len(rows))]
     assert [line for batch in batches for line in batch.lines] == lines
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t", " "])
+def test_plain_blocks_are_split_as_the_csv_module_splits_them(
+    tmp_path, monkeypatch, delimiter
+):
+    def rows_read(options):
+        try:
+            with open_table(str(path), options) as table:
+                batches = list(table.batches())
+        except BayesError as error:
+            return str(error)
+        return [row for lines, cells in batches for row in zip(lines, *cells)]
+
+    rng, path = random.Random(1), tmp_path / "plain.csv"
+    odd = ["", " ", "a|b|c", "1|2", "1|2|3|", "||", " 1|2|3", "1| 2|3", '"1|2"|3|4']
+    odd += ["|2|3", "1|2|", "1|\0|3", "1\n2", "a|2|3", '1|"2\n2"|3', "\xa0||"]
+    for _ in range(300):
+        lines = [rng.choice(odd) if rng.random() < 0.1 else "1|22|3" for _ in range(9)]
+        text = "\n".join(["title", "a|b|c", *lines]) + rng.choice(["", "\n", "\n\n"])
+        path.write_text(text.replace("|", delimiter), encoding="utf-8")
+        header = rng.random() < 0.7
+        options = ReadingOptions(header=header, delimiter=delimiter, skip_lines=1)
+        monkeypatch.setattr(streams, "BLOCK_CHARACTERS", rng.choice([1, 15, 999]))
+        quick = rows_read(options)
+        with monkeypatch.context() as patch:
+            patch.setattr(plain, "split_plainly", lambda *_: None)
+            assert quick == rows_read(options)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")

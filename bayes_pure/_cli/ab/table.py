@@ -33,8 +33,8 @@ class FileRows(RowSource):
         return asked._replace(metrics=tuple(map(find, asked.metrics)), **found)
 
     def _batches(self) -> Iterator[RowBatch]:
-        for lines, rows in self._table.batches():
-            columns = dict(zip(self._table.shown, zip(*rows)))
+        for lines, cells in self._table.batches():
+            columns = dict(zip(self._table.shown, cells))
             columns.pop("", None)
             yield RowBatch(lines, columns)
 

@@ -244,7 +244,7 @@ def items_of(table: TableFile, names: dict[Any, str], styles: Any) -> Iterator[I
         columns = {key: batch.column(table.find(name)) for key, name in names.items()}
         texts = map("\n".join, zip(*columns.values()))
         examples = texts if is_text else rows_of(columns, styles)
-        for example, line, cells in zip(examples, *batch):
+        for example, line, cells in zip(examples, batch.lines, zip(*batch.cells)):
             fields = dict(zip(table.shown, cells))
             fields.pop("", None)
             yield Item(example, fields, f"{table.place}, {table.at(line)}")

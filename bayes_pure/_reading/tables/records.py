@@ -28,10 +28,6 @@ class Batch(NamedTuple):
     lines: Sequence[int]
     rows: list[list[str]]
 
-    def column(self, index: int) -> list[str]:
-        """Return one cell of each row, without the space around it."""
-        return [cells[index].strip().replace("\xa0", " ") for cells in self.rows]
-
     def keeping(self, wanted: Iterable[object]) -> "Batch":
         """Return the rows for which `wanted` is true."""
         kept = list(wanted)

@@ -20,6 +20,7 @@ from .headers import (
     width_without_header,
 )
 from .json_records import JSON_START, JsonRecords
+from .plain import Columns, plain_batches
 from .records import Batch, DelimitedRecords
 
 # Enough of a file to show its format and its delimiter.
@@ -70,6 +71,7 @@ class TableFile:
         self.decimal_columns = records.decimal_columns
         self.first_spill: BayesError | None = None
         self.notes: list[str] = []
+        self._file = file
         self._records = records
         self._top = top
 
@@ -130,15 +132,35 @@ class TableFile:
         shared = next((own for own in self._namesakes.values() if index in own), [])
         return [self.names[other] for other in shared if other != index]
 
-    def batches(self, may_spill: bool = False) -> Iterator[Batch]:
+    def batches(self, may_spill: bool = False) -> Iterator[Columns]:
         """Yield the rows below the header, each with a cell for every column.
 
         With `may_spill`, the last of two columns gets back what spilled out of it.
         """
+        lines, rows = self._top
+        done = 0  # The last line that has been yielded.
+        if self.delimiter and len(lines) > 1:
+            start = lines[1] if self.has_header else lines[0]
+            header = rows[0][0] if self.has_header else ""
+            shape = self.delimiter, len(self.names), header
+            for columns in plain_batches(self._file, start, *shape):
+                if columns is None:
+                    break
+                yield columns
+                done = columns.lines[-1]
+            else:
+                return
+        for batch in self._row_batches(done, may_spill):
+            yield Columns(batch.lines, list(zip(*batch.rows)))
+
+    def _row_batches(self, done: int, may_spill: bool) -> Iterator[Batch]:
+        """Yield the rows below the header and the line `done`, plain or not."""
         header = self._top.rows[0]
         for number, batch in enumerate(self._records.batches()):
             if self.has_header and number == 0:
                 batch = Batch(batch.lines[1:], batch.rows[1:])
+            if batch.lines and batch.lines[0] <= done:
+                batch = batch.keeping(line > done for line in batch.lines)
             # Files that were joined repeat their header.
             if self.has_header and len(header) > 1 and header in batch.rows:
                 batch = batch.keeping(cells != header for cells in batch.rows)
