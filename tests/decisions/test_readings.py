@@ -287,6 +287,20 @@ def test_totals_of_days_and_platforms_ask_for_their_trials():
         from_rows(bare)
 
 
+@pytest.mark.parametrize(("countries", "fewest"), [(2, 20), (150, 1)])
+def test_small_counts_that_fill_a_range_are_trials(countries, fewest):
+    rng = random.Random(1)
+    rows = [
+        (day(n), f"c{country}", arm, size, rng.randint(0, size // 3))
+        for arm in "AB"
+        for n in range(14)
+        for country in range(countries)
+        for size in [fewest + rng.randrange(12)]
+    ]
+    with pytest.raises(BayesError, match="if so add trials='uv';"):
+        from_rows(table("day country arm uv y", rows))
+
+
 def test_users_with_trials_are_no_totals():
     rows = [(f"u{n}", "AB"[n % 2], 1 + n % 9, n % 3 == 0) for n in range(200)]
     test = from_rows(table("who arm views y", rows), trials="views")

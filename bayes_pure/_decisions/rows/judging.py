@@ -32,14 +32,15 @@ class RowJudge:
 
         # Most tables have a row for each user, and need no other pass than this.
         self._survey: defaultdict[Any, ColumnSurvey] = defaultdict(ColumnSurvey)
-        reading = asked.settled()._replace(user=None, trials=None, cap=None)
-        plain = TableTally(source, map(self._watch, source.batches()), reading)
-        self._tallies = {reading: plain}
+        reading = asked.settled()
+        first = reading._replace(trials=None) if reading.user is None else reading
+        plain = TableTally(source, map(self._watch, source.batches()), first)
+        self._tallies = {first: plain}
         self._sizes = plain.arm_sizes()
         has_design = asked.has_split or reading.date is not None
         self._is_ranking = len(self._sizes) >= FEWEST_RANKED_ARMS and not has_design
         self._dates = [] if reading.date is None else [reading.date]  # Those checked.
-        self._top = TopRows(plain, asked.settled(), self._survey)
+        self._top = TopRows(plain, reading, self._survey)
 
     def tests(self) -> list[Any]:
         """Return each metric's test, or stop if another reading has other winners."""
@@ -71,10 +72,10 @@ class RowJudge:
         return batch
 
     def _tally(self, reading: RowReading) -> TableTally:
+        ids = self._survey.get(reading.user, ColumnSurvey())
+        reading = reading._replace(guests=ids.guests)
         if reading not in self._tallies:
-            guests = self._survey.get(reading.user, ColumnSurvey()).guests
-            full = reading._replace(guests=guests)
-            tally = TableTally(self._source, self._source.batches(), full)
+            tally = TableTally(self._source, self._source.batches(), reading)
             for name, metric in tally.metrics.items():
                 if reading.has_totals and metric.counts_successes:
                     metric.counts_successes = self._top.fit_chance(name, reading.trials)

@@ -123,9 +123,7 @@ def check_arms(tally: TableTally) -> None:
     for arm, size in sizes.items():
         is_sum = len(sizes) > 2 and 2 * size == sizes.total()
         if is_sum and str(arm).lower() in TOTAL_LABELS:
-            raise BayesError(
-                f"{brief(arm)} is the sum of the other arms; delete its rows"
-            )
+            raise BayesError(f"{brief(arm)} is the sum of the other arms; delete it")
 
 
 def shared_findings(
@@ -193,6 +191,11 @@ def notes_on_metric(
         metric.check_blanks(f"add {zero} if they do, or {skip} to leave them out")
         notes[0] += f" If they mean 0, add {zero}."
     for column, (level, above) in tally.caps.items():
+        if level == 0 and above:
+            raise BayesError(
+                f"so few users have a {brief(column)} above 0 that the cap would be 0; "
+                "raise it"
+            )
         if column is not None and column in (name, reading.trials):
             capped = f"{brief(column)} is capped at {show_value(level)}."
             notes.append(f"{capped} Users above that: {above:,}.")

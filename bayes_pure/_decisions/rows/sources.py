@@ -13,7 +13,7 @@ from ..._core.inputs import BayesError, brief
 from ..._foundations.choices import choices
 from ..._foundations.numbers import read_probability
 from ..._foundations.sequences import batches, column_names, read_many
-from .values import PRINTED_GAPS, plain_label, read_outcome
+from .values import NO_USER, PRINTED_GAPS, plain_label, read_outcome
 
 ROWS_AT_ONCE = 500  # More would keep the garbage collector busy.
 MOST_BYTES_HELD = 4_000_000
@@ -39,7 +39,7 @@ class RowReading(NamedTuple):
     success: tuple[Any, ...] = ()
     baseline: Any = None
     has_split: bool = False
-    guests: frozenset[Any] = frozenset([None])  # The IDs of nobody.
+    guests: frozenset[Any] = NO_USER  # The IDs of nobody.
     keeps_crossovers: bool = False  # In their first arm.
 
     @property

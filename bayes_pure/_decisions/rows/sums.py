@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import prod
+from operator import mul
 from typing import Any, NamedTuple
 
 from ..._conjugate.measurements import Measurements
@@ -43,7 +43,7 @@ class Sums(NamedTuple):
 
     def as_trials(self) -> Sums:
         """Take each trial for a unit, whose value is 1 if it succeeded and else 0."""
-        hits, size = self.total, int(self.trials)
+        hits, size = int(self.total), int(self.trials)
         return Sums(size, 0, hits, size, hits, hits, size)
 
     def measurements(self) -> Measurements:
@@ -62,15 +62,17 @@ class Sums(NamedTuple):
 
 def sum_units(units: Iterable[Unit]) -> Sums:
     values, trials, counts = zip(*units)
-    value, trial = whole_numbers(values), whole_numbers(trials)
-
-    def over_units(factors: list[tuple[list[int], int]]) -> Fraction:
-        tops, bottoms = zip(*factors)
-        return Fraction(sum(map(prod, zip(counts, *tops))), prod(bottoms))
-
-    size, has_floats = sum(counts), float in map(type, values)
-    terms = [value], [trial], [value, value], [value, trial], [trial, trial]
-    return Sums(size, size if has_floats else 0, *map(over_units, terms))
+    (tops, unit), (tries, try_unit) = whole_numbers(values), whole_numbers(trials)
+    all_tops, all_tries = list(map(mul, tops, counts)), list(map(mul, tries, counts))
+    return Sums(
+        size=sum(counts),
+        floats=sum(counts) if float in map(type, values) else 0,
+        total=Fraction(sum(all_tops), unit),
+        trials=Fraction(sum(all_tries), try_unit),
+        squares=Fraction(sum(map(mul, all_tops, tops)), unit**2),
+        products=Fraction(sum(map(mul, all_tops, tries)), unit * try_unit),
+        trial_squares=Fraction(sum(map(mul, all_tries, tries)), try_unit**2),
+    )
 
 
 def pool_sums(parts: Iterable[Sums]) -> Sums:
@@ -105,7 +107,7 @@ class MetricTally:
         self.has_zero = self.has_zero or 0 in values
         self.counts_successes = self.counts_successes and all(
             value is None or most is None or (0 <= value <= most and value % 1 == 0)
-            for value, most in set(zip(values, trials))
+            for value, most in zip(values, trials)
         )
 
     def add(self, group: RowGroup, units: Sequence[Unit]) -> None:

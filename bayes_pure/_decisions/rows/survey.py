@@ -13,15 +13,12 @@ from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 from ..._core.inputs import sorted_into
-from .values import is_date, lie_apart, plain_label, read_days, whole_number
+from .values import NO_USER, is_date, lie_apart, plain_label, read_days, whole_number
 
 ArmsOfValues = dict[Any, Counter[Any]]
 
 WATCHED_AT_A_RATE = 4000  # After so many values, the next come four times as seldom.
 SKIMMING_STEP = 23  # A prime, so that it keeps time with no pattern of arms.
-MOST_DAYS_IN_FULL = 1500  # In all arms together. More are such as birthdays.
-NO_USER = frozenset([None, "-", "None", "none", "undefined", "unknown", "(not set)"])
-NO_USER |= {"anonymous", "guest"}
 GUESTS_OVER_USUAL = 10
 TOO_UNLIKELY = 0.001
 FEWEST_SURE_UNITS = 10  # In each arm. Fewer may be the arm's prices or pages.
@@ -45,8 +42,7 @@ class ColumnSurvey:
         some = cells[::step]
         firsts = islice(filter(plain_label, some), 5)
         if is_date(next(firsts, "")) and all(map(is_date, firsts)):
-            skip = step if len(self.days) > MOST_DAYS_IN_FULL else 1
-            self.days.update(zip(read_days(cells[::skip]), arms[::skip]))
+            self.days.update(zip(read_days(cells), arms))
         # A value is followed to the end, so it is seen again however rows are sorted.
         self.watched.update(some[:: 4 ** (len(self.watched) // WATCHED_AT_A_RATE)])
         is_watched = map(self.watched.__contains__, some)

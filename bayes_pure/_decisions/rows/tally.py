@@ -7,7 +7,7 @@ from math import inf
 from operator import mul
 from typing import Any
 
-from ..._core.inputs import BayesError, brief
+from ..._core.inputs import BayesError
 from ..._foundations.numbers import Number
 from .records import RecordReader
 from .sources import Batches, RowBatch, RowReading, RowSource
@@ -153,11 +153,6 @@ class TableTally:
             return None
         level = quantile_of(counts, self.reading.cap)
         above = sum(times for value, times in counts.items() if value > level)
-        if level == 0 and above:
-            raise BayesError(
-                f"so few users have a {brief(name)} above 0 that the cap would be 0; "
-                "raise it"
-            )
         self.caps[name] = level, above
         return level
 

@@ -111,10 +111,11 @@ class TopRows:
         is_above = {}
         for name in self._survey:
             numbers = list(chain(*self._numbers(name)))
-            is_key = name in (self.key or []) and len(set(numbers)) > 1
-            if is_key or name in self.dates or None in numbers:
+            values = set(numbers)
+            is_key = name in (self.key or []) and len(values) > 1
+            if is_key or name in self.dates or None in values or max(values) < 2:
                 continue
-            if max(numbers) > 1 and not are_consecutive(numbers):
+            if len(values) < len(numbers) or not are_consecutive(values):  # No IDs.
                 pairs = zip(chain(*metric), numbers)
                 is_above[name] = all(x is not None and x <= most for x, most in pairs)
         likely = [name for name in is_above if is_above[name]]
@@ -146,11 +147,10 @@ class TopRows:
 
     def are_running(self, trials: Any) -> bool:
         """Do each arm's trials double from first to last, while no total ever falls?"""
-        for series in self._series(trials):
-            if len(set(series)) < FEWEST_RUNNING_DAYS or max(series) < 2 * min(series):
-                return False
         every = chain(*map(self._series, [trials, *self._reading.metrics]))
-        return all(sorted(series) in (series, series[::-1]) for series in every)
+        never_fall = all(sorted(series) in (series, series[::-1]) for series in every)
+        long = [x for x in self._series(trials) if len(set(x)) >= FEWEST_RUNNING_DAYS]
+        return never_fall and len(long) == 2 and all(max(x) >= 2 * min(x) for x in long)
 
     def _series(self, name: Any) -> Iterator[list[int]]:
         """Yield each arm's sum of a column, day by day or else row by row."""

@@ -16,7 +16,8 @@ from ..._foundations.times import DATE_ORDERS, iso_date
 LARGEST_OUTCOME = 1e150  # Its square must fit in a float.
 OUTCOME_WORDS = {**TRUTHS, "t": 1, "yes": 1, "y": 1, "f": 0, "no": 0, "n": 0}
 BASELINE_NAMES = ("control", "baseline", "original", "old", "current", "default")
-
+NO_USER = frozenset([None, "-", "None", "none", "undefined", "unknown", "(not set)"])
+NO_USER |= {"anonymous", "guest"}
 PRINTED_GAPS = {*GAPS, "None", "NaT"}  # With what `str` makes of a missing object.
 SECONDS_IN_A_DAY = 86_400
 UNIX_TIME = r"(1[2-9]|20)\d{8}(\d{3}){0,3}(\.\d+)?"  # From 2008 on, in any unit.
@@ -26,7 +27,9 @@ COUNT_TEXT = r"([1-9]\d{0,2}(?:[.,\s]\d{3}){1,5}|\d{1,20})(?:[.,]00?)?"
 
 def read_outcome(cell: Any, name: str) -> Any:
     """Return a number, a bool or text for either as a number, and a blank as None."""
-    number: Any = cell if type(cell) in (int, float) else plain_label(cell)
+    if type(cell) in (int, float) and abs(cell) < LARGEST_OUTCOME:
+        return cell
+    number = plain_label(cell)
     if isinstance(number, str):
         if is_outcome_word(number):
             return OUTCOME_WORDS.get(number.lower())
