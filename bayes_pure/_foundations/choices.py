@@ -18,4 +18,4 @@ def choices(wrong: object, known: Iterable[object]) -> str:
     shown = list(names.values())[:MOST_CHOICES_SHOWN]
     if len(names) > len(shown):
         shown.append("...")
-    return "choose from " + ", ".join(shown)
+    return "choose from " + ", ".join(shown) if shown else "there are none"

@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ..._core.inputs import sorted_into
@@ -44,9 +44,9 @@ class ColumnSurvey:
         if is_date(next(firsts, "")) and all(map(is_date, firsts)):
             self.days.update(zip(read_days(cells), arms))
         # A value is followed to the end, so it is seen again however rows are sorted.
-        self.watched.update(some[:: 4 ** (len(self.watched) // WATCHED_AT_A_RATE)])
-        is_watched = map(self.watched.__contains__, some)
-        self.counts.update(compress(zip(some, arms[::step]), is_watched))
+        watched = self.watched
+        watched.update(some[:: 4 ** (len(watched) // WATCHED_AT_A_RATE)])
+        self.counts.update([(x, y) for x, y in zip(some, arms[::step]) if x in watched])
 
     def has_repeats(self) -> bool:
         return self.counts.total() > len(self.watched)

@@ -15,8 +15,8 @@ CURRENCY = (
     r"|(?i:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR"
     r"|Rs\.?|kr\.?|Rp|zł|Kč|元|円)"
 )
-NUMERAL = re.compile(
-    rf"""
+# It is slow to compile, and many tables never need it.
+NUMERAL = rf"""(?x)
     (?P<bracket>\()?
     (?P<sign>[-+−])?
     (?:(?P<currency>{CURRENCY})\s?(?P<inner_sign>[-+−])?)?
@@ -25,9 +25,7 @@ NUMERAL = re.compile(
     \s?
     (?P<suffix>%|(?:[^\W\d_]|[$¢£¥₠-₿฿°℃℉/"'㎀-㏟])[^0-9]{{0,15}}[23]?)?
     (?(bracket)\))
-    """,
-    re.VERBOSE,
-)
+    """
 SPACERS = "'’ \xa0\u202f\u2009"
 # The digits of a number in each style. India parts its thousands as in 12,34,567.
 STYLES = {
@@ -78,7 +76,7 @@ def read_numeral(cell: str) -> Numeral | None:
     """Take a cell such as "-$1,200.50" or "35,7 mm" apart. Return None for a word."""
     if len(cell) > LONGEST_NUMERAL:
         return None
-    parts = NUMERAL.fullmatch(cell if cell.isascii() else cell.translate(TO_ASCII))
+    parts = re.fullmatch(NUMERAL, cell if cell.isascii() else cell.translate(TO_ASCII))
     if not parts:
         return None
     digits = parts["digits"]

@@ -2,7 +2,7 @@
 
 Most large tables have no quotation mark, and the same number of cells on each line.
 Then `str.split` finds the cells that `csv` would, and no row need be built. That is
-nearly three times as fast.
+up to twice as fast.
 """
 
 from collections.abc import Iterator, Sequence
