@@ -9,7 +9,7 @@ from .._conjugate.beta import Beta
 from .._conjugate.distribution import Scalar
 from .._conjugate.gamma import Gamma
 from .._conjugate.regression import BayesianRegression
-from .._core.inputs import BayesError, brief
+from .._core.inputs import BayesError, brief, sorted_into
 from .._decisions.ab_test import ABTest
 from .._decisions.contrast import Contrast
 from .._foundations.numbers import read_number
@@ -198,10 +198,8 @@ def thin_curve(curve: list[Point], across: Axis) -> list[Point]:
     """Keep the lowest and highest point of each thin strip, so no spike is lost."""
     if len(curve) <= MOST_CURVE_POINTS:
         return curve
-    strips: dict[int, list[Point]] = {}
-    for x, y in curve:
-        strip = int(across.share(x) * MOST_CURVE_POINTS / 2)
-        strips.setdefault(strip, []).append((x, y))
+    places = (int(across.share(x) * MOST_CURVE_POINTS / 2) for x, _ in curve)
+    strips = sorted_into(places, curve)
     kept = {curve[0], curve[-1]}
     for points in strips.values():
         kept.add(min(points, key=itemgetter(1)))

@@ -32,7 +32,7 @@ class RowJudge:
 
         # Most tables have a row for each user, and need no other pass than this.
         self._survey: defaultdict[Any, ColumnSurvey] = defaultdict(ColumnSurvey)
-        reading = asked.settled()
+        reading = self._settled = asked.settled()
         first = reading._replace(trials=None) if reading.user is None else reading
         plain = TableTally(source, map(self._watch, source.batches()), first)
         self._tallies = {first: plain}
@@ -44,9 +44,9 @@ class RowJudge:
 
     def tests(self) -> list[Any]:
         """Return each metric's test, or stop if another reading has other winners."""
-        reading = self._asked.settled()
-        may_join = self._top.key is None and not self._top.are_totals()
-        if self._asked.user is None and len(self._sizes) > 1 and may_join:
+        reading = self._settled
+        must_find_user = self._asked.user is None and len(self._sizes) > 1
+        if must_find_user and self._top.key is None and not self._top.are_totals():
             reading = reading._replace(user=self._find_user(reading))
         if reading.user is None:
             self._check_totals(reading)

@@ -5,7 +5,7 @@ from functools import partial
 from operator import itemgetter
 from typing import Any
 
-from ..._core.inputs import BayesError, brief
+from ..._core.inputs import BayesError, brief, sorted_into
 from ..sample import Findings, Sample, as_conversions, baseline_first, find_outlier
 from ..wording import show_names, show_p, show_segment, show_value
 from .sources import RowReading
@@ -43,8 +43,9 @@ class RowSamples:
         segments = {}
         if reading.by is not None:
             sizes = tally.sizes_by(SEGMENT)
+            parts = sorted_into(map(itemgetter(SEGMENT), groups), groups.items())
             for segment in sorted(sizes, key=name_order):
-                own = {key: x for key, x in groups.items() if key[SEGMENT] == segment}
+                own = dict(parts[segment])
                 segments[segment] = sample_from(own, Findings(assigned=sizes[segment]))
             notes += notes_on_segments(reading.by, segments, self._strata(groups))
         findings = self._shared._replace(

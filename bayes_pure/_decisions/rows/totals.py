@@ -24,12 +24,7 @@ SUSPECT_SCATTER = 0.01  # A p-value.
 
 
 class TopRows:
-    """The first rows of the two arms that have the most. A column is a list for each.
-
-    Attributes:
-        key: If the rows are totals, the columns that say of what, such as a date and a
-            platform. Otherwise None.
-    """
+    """The first rows of the two largest arms. A column is a list for each arm."""
 
     def __init__(self, plain: TableTally, asked: RowReading, survey: Surveys) -> None:
         self._source, self._reading, self._survey = plain.source, asked, survey
@@ -38,9 +33,6 @@ class TopRows:
         self.dates = [] if asked.date is None else [asked.date]
         self.dates += [name for name, column in survey.items() if column.days]
         self._is_long = min(self._sizes.values(), default=0) > TOP_ROWS
-        # So many rows of only 0 and 1 are no totals.
-        are_users = len(self._sizes) < 2 or (self.is_binary and self._is_long)
-        self.key = None if are_users else self._find_key()
 
     @cached_property
     def _cells(self) -> dict[Any, list[list[Any]]]:
@@ -66,11 +58,16 @@ class TopRows:
         for arms, *columns in zip(*map(self._cells.get, [self._reading.arm, *names])):
             yield list(zip(*columns)) or [()] * len(arms)
 
-    def _find_key(self) -> list[Any] | None:
-        """Find columns whose combinations stand once in an arm, and again in the other.
+    @cached_property
+    def key(self) -> list[Any] | None:
+        """If the rows are totals, the columns that say of what: a date and a platform.
 
-        Among users, a combination would recur within an arm as often as across arms.
+        Their combinations stand once in an arm, and again in the other. Among users, a
+        combination would recur within an arm as often as across arms.
         """
+        # So many rows of only 0 and 1 are no totals.
+        if len(self._sizes) < 2 or (self.is_binary and self._is_long):
+            return None
         # A total of 0 or 1 would be an outcome, beside a count of those who had it.
         outcomes = self._reading.metrics if self.is_binary else ()
         names = {*outcomes, *self.dates, self._reading.by, *self._survey}
